@@ -1,0 +1,37 @@
+# Finds every library, and names all the missing ones in one message.
+set(missing_packages "")
+macro(clustermark_find package)
+  find_package(${package} ${ARGN} QUIET)
+  if(NOT ${package}_FOUND)
+    list(APPEND missing_packages "${package} ${ARGN}")
+  endif()
+endmacro()
+
+clustermark_find(Threads)
+clustermark_find(OpenSSL 3.0)
+clustermark_find(CLI11 2.5)
+clustermark_find(fmt 11)
+clustermark_find(nlohmann_json 3.12)
+clustermark_find(prometheus-cpp)
+clustermark_find(simdjson)
+clustermark_find(spdlog 1.15)
+clustermark_find(yaml-cpp 0.8)
+# These two packages call only their own minor version compatible, so the floor is checked here.
+clustermark_find(httplib)
+if(httplib_FOUND AND httplib_VERSION VERSION_LESS 0.43.2)
+  list(APPEND missing_packages "httplib 0.43.2 (found ${httplib_VERSION})")
+endif()
+if(simdjson_FOUND AND simdjson_VERSION VERSION_LESS 4.6)
+  list(APPEND missing_packages "simdjson 4.6 (found ${simdjson_VERSION})")
+endif()
+if(BUILD_TESTING)
+  clustermark_find(GTest)
+  clustermark_find(rapidcheck)
+endif()
+
+if(missing_packages)
+  list(JOIN missing_packages "\n  " missing_text)
+  message(FATAL_ERROR "These packages are missing or too old:\n  ${missing_text}\n"
+    "Install them, or name their prefix in CMAKE_PREFIX_PATH, or run ./dev build, which fetches "
+    "them. -DBUILD_TESTING=OFF needs neither GTest nor rapidcheck.")
+endif()

@@ -1,0 +1,40 @@
+// Something wrong with an object: where, what, why it matters and what to do.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "model/field.h"
+
+namespace clustermark {
+
+enum class Severity { kWarn, kDeny };
+
+inline std::string_view ToString(Severity severity) {
+  return severity == Severity::kDeny ? "deny" : "warn";
+}
+
+struct Finding {
+  // A rule gives its default severity. The engine stamps the rule's id and the final severity.
+  std::string_view rule;
+  Severity severity = Severity::kWarn;
+  FieldPath field;
+  // The offending value, which tells an old violation from a new one. Empty when it is absent.
+  std::string value;
+  // Follows the field's name: `is "a", not "b"`.
+  std::string problem;
+  // Whole sentences.
+  std::string consequence;
+  std::string remedy;
+  // The other cluster id that the field holds, if it is one that is wrong.
+  std::string wrong_id;
+
+  std::string Headline() const {
+    return field.Pointer().empty() ? problem : field.ToString().append(" ").append(problem);
+  }
+  std::string Message() const {
+    return Headline().append(". ").append(consequence).append(" ").append(remedy);
+  }
+};
+
+}  // namespace clustermark

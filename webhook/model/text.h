@@ -1,0 +1,35 @@
+// Puts other people's text into messages without letting it act as anything but text.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace clustermark {
+
+// Spells out control characters, direction overrides and invalid UTF-8 as escapes, so the result
+// is one line that is safe for a terminal, a log, XML or an HTTP warning header.
+std::string Printable(std::string_view text);
+
+// In double quotes, escaped, and shortened if longer than any Kubernetes name.
+std::string Quote(std::string_view text);
+
+// One word for a POSIX shell.
+std::string ShellWord(std::string_view text);
+
+// "1 file", "2 files".
+std::string Count(std::size_t count, std::string_view noun);
+
+std::string Lowercase(std::string_view text);
+std::string_view Trim(std::string_view text);
+std::vector<std::string_view> Split(std::string_view text, char separator);
+
+// Shell-style matching of the whole text: `*`, `?` and `[...]`.
+bool MatchesGlob(const std::string& pattern, std::string_view text);
+
+std::string EncodeBase64(std::string_view bytes);
+std::optional<std::string> DecodeBase64(std::string_view text);
+
+}  // namespace clustermark

@@ -1,0 +1,3 @@
+clustermark_library(platform
+  SOURCES infrastructure.cc marks.cc platform.cc
+  USES model)

@@ -1,0 +1,64 @@
+#include "platform/infrastructure.h"
+
+#include "model/text.h"
+#include "platform/platform.h"
+
+namespace clustermark {
+namespace {
+
+Cluster FromInfrastructure(Json infrastructure) {
+  const Json status = infrastructure["status"];
+  Cluster cluster{.id = std::string(status["infrastructureName"].Text())};
+  std::string_view type = status["platformStatus"]["type"].Text();
+  if (type.empty()) type = status["platform"].Text();
+  if (type.empty()) type = infrastructure["spec"]["platformSpec"]["type"].Text();
+  if (type.empty()) return cluster;
+
+  // OpenShift asks its components to treat a platform that they do not know as None.
+  const Platform* const platform = FindPlatform(type);
+  cluster.platform = platform ? platform->name : "None";
+  if (!platform) return cluster;
+  const Json section = status["platformStatus"][Lowercase(platform->name)];
+  for (const Platform::Scope& scope : platform->scopes) {
+    const std::string_view place = section[scope.status_key].Text();
+    if (!place.empty()) cluster.scope.emplace(scope.noun, place);
+  }
+  return cluster;
+}
+
+Cluster FromInstallerMetadata(Json metadata) {
+  Cluster cluster{.id = std::string(metadata["infraID"].Text())};
+  // The installer writes no platform section for None and External. A file trimmed to the id says
+  // nothing either way.
+  if (metadata["clusterID"].IsString()) cluster.platform = "None";
+  for (const Platform& platform : Platforms()) {
+    const Json section = metadata[Lowercase(platform.name)];
+    if (!section.IsObject()) continue;
+    cluster.platform = platform.name;
+    for (const Platform::Scope& scope : platform.scopes) {
+      if (const auto place = section[scope.installer_key].Text(); !place.empty()) {
+        cluster.scope.emplace(scope.noun, place);
+      } else if (!scope.default_suffix.empty()) {
+        cluster.scope.emplace(scope.noun, fmt::format("{}{}", cluster.id, scope.default_suffix));
+      }
+    }
+  }
+  return cluster;
+}
+
+}  // namespace
+
+Result<Cluster> ReadCluster(Json document) {
+  if (!document["infraID"].IsMissing()) return FromInstallerMetadata(document);
+  // Insights archives strip the kind.
+  if (document["kind"].Text() == "Infrastructure" ||
+      !document["status"]["infrastructureName"].IsMissing()) {
+    return FromInfrastructure(document);
+  }
+  for (const Json item : document["items"].Items()) {
+    if (auto cluster = ReadCluster(item)) return cluster;
+  }
+  return Fail("it is neither an Infrastructure object nor the installer's metadata.json");
+}
+
+}  // namespace clustermark

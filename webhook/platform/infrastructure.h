@@ -1,0 +1,13 @@
+// Learns a cluster's id, platform and scope from the documents that OpenShift keeps them in.
+#pragma once
+
+#include "model/cluster.h"
+#include "model/json.h"
+
+namespace clustermark {
+
+// Reads an Infrastructure object, a list that holds one, or the installer's metadata.json. The id
+// is as found, and may be empty.
+Result<Cluster> ReadCluster(Json document);
+
+}  // namespace clustermark

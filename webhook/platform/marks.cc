@@ -1,0 +1,60 @@
+#include "platform/marks.h"
+
+#include <array>
+
+#include "model/names.h"
+#include "model/text.h"
+
+namespace clustermark {
+namespace {
+
+using Shape = Platform::Tags::Shape;
+
+constexpr auto kOwnedPrefixes = std::to_array<std::string_view>({
+    kMarkPrefix,
+    kAwsMark,
+    kAwsClusterApiMark,
+    kGcpClusterApiMark,
+    "kubernetes.io_cluster.",
+    "sigs.k8s.io_cluster-api-provider-azure_cluster_",
+});
+
+Tag TagOf(Json item, Shape shape) {
+  if (shape == Shape::kAssignmentList) return ParseAssignment(item.Text());
+  return {item[shape == Shape::kKeyValueList ? "key" : "name"].Text(), item["value"].Text()};
+}
+
+}  // namespace
+
+std::optional<Claim> ClaimOf(const Tag& tag) {
+  for (const std::string_view key : {kAwsLegacyMark, kOpenStackMark}) {
+    if (tag.key == key && !tag.value.empty()) return Claim{key, tag.value};
+  }
+  if (tag.value != kOwned) return std::nullopt;
+  for (const std::string_view prefix : kOwnedPrefixes) {
+    if (tag.key.starts_with(prefix)) return Claim{prefix, tag.key.substr(prefix.size())};
+  }
+  return std::nullopt;
+}
+
+Tag ParseAssignment(std::string_view text) {
+  const std::size_t sign = text.find('=');
+  if (sign == std::string_view::npos) return {Trim(text), {}};
+  return {Trim(text.substr(0, sign)), Trim(text.substr(sign + 1))};
+}
+
+std::vector<PlacedClaim> ClaimsIn(const Field& tags, Shape shape) {
+  std::vector<PlacedClaim> claims;
+  const auto consider = [&](const Tag& tag, auto step) {
+    if (const auto claim = ClaimOf(tag)) claims.push_back({*claim, tag, tags.path / step});
+  };
+  if (shape == Shape::kMap) {
+    for (const auto& [key, value] : tags.value.Members()) consider({key, value.Text()}, key);
+  } else {
+    std::size_t index = 0;
+    for (const Json item : tags.value.Items()) consider(TagOf(item, shape), index++);
+  }
+  return claims;
+}
+
+}  // namespace clustermark

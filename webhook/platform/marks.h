@@ -1,0 +1,46 @@
+// Reads the tags and labels by which a resource says which cluster owns it.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "model/field.h"
+#include "platform/platform.h"
+
+namespace clustermark {
+
+// Prefixes of `<prefix><id>=owned`, beside kMarkPrefix.
+inline constexpr std::string_view kAwsMark = "kubernetes.io/cluster/";
+inline constexpr std::string_view kAwsClusterApiMark =
+    "sigs.k8s.io/cluster-api-provider-aws/cluster/";
+inline constexpr std::string_view kGcpClusterApiMark = "capg-cluster-";
+// Keys of `<key>=<id>`.
+inline constexpr std::string_view kAwsLegacyMark = "KubernetesCluster";
+inline constexpr std::string_view kOpenStackMark = "openshiftClusterID";
+
+struct Tag {
+  std::string_view key;
+  std::string_view value;
+};
+
+// A tag's statement that a cluster owns the resource. `shared` is no such statement.
+struct Claim {
+  std::string_view mark;
+  std::string_view owner;
+};
+
+std::optional<Claim> ClaimOf(const Tag& tag);
+
+// `key=value`; without the sign, a key alone.
+Tag ParseAssignment(std::string_view text);
+
+struct PlacedClaim {
+  Claim claim;
+  Tag tag;
+  FieldPath path;
+};
+
+std::vector<PlacedClaim> ClaimsIn(const Field& tags, Platform::Tags::Shape shape);
+
+}  // namespace clustermark

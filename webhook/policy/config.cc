@@ -1,0 +1,78 @@
+#include "policy/config.h"
+
+#include <array>
+#include <ranges>
+
+#include "policy/rule.h"
+
+namespace clustermark {
+namespace {
+
+using Names = SettingsReader::Names;
+
+constexpr auto kEditNames = std::to_array<std::pair<std::string_view, EditKind>>({
+    {"fill-label", EditKind::kFillLabel},
+    {"metadata-mark", EditKind::kMetadataMark},
+    {"provider-mark", EditKind::kProviderMark},
+    {"owner-finalizer", EditKind::kOwnerFinalizer},
+});
+
+Names RuleIds() { return Rules() | std::views::transform(&Rule::id) | std::ranges::to<Names>(); }
+
+void ReadRules(const Field& rules, SettingsReader& reader, Config& config) {
+  reader.ExpectMap(rules, RuleIds());
+  for (const std::string_view id : RuleIds()) {
+    if (const auto level = reader.Choice(rules[id], {"off", "warn", "deny"})) {
+      config.rules.emplace(id, static_cast<Level>(*level));
+    }
+  }
+}
+
+void ReadEdits(const Field& edits, SettingsReader& reader, Config& config) {
+  reader.ExpectMap(edits, kEditNames | std::views::keys | std::ranges::to<Names>());
+  for (const auto& [name, kind] : kEditNames) {
+    if (reader.Choice(edits[name], {"off", "on"}) == 0U) config.disabled_edits.insert(kind);
+  }
+}
+
+Exemption ReadExemption(const Field& entry, SettingsReader& reader) {
+  reader.ExpectMap(entry, {"rules", "names", "namespaces", "users", "groups", "reason"});
+  Exemption exemption{
+      .rules = reader.Strings(entry["rules"]),
+      .names = reader.Strings(entry["names"]),
+      .namespaces = reader.Strings(entry["namespaces"]),
+      .users = reader.Strings(entry["users"]),
+      .groups = reader.Strings(entry["groups"]),
+      .reason = reader.Text(entry["reason"]),
+  };
+  for (const Field& rule : entry["rules"].Items()) reader.Choice(rule, RuleIds());
+  if (exemption.rules.empty()) reader.Reject(entry.path, "needs rules: the ones to exempt from");
+  if (exemption.names.empty() && exemption.namespaces.empty() && exemption.users.empty() &&
+      exemption.groups.empty()) {
+    reader.Reject(entry.path,
+                  "would exempt everything; give names, namespaces, users or groups, or turn the "
+                  "rule off under rules");
+  }
+  return exemption;
+}
+
+}  // namespace
+
+std::expected<Config, SettingError> ParseConfig(Json document) {
+  const Field root{document, {}};
+  SettingsReader reader;
+  Config config;
+  reader.ExpectMap(root, {"mode", "rules", "edits", "exemptions", "teardown"});
+  config.enforce = reader.Choice(root["mode"], {"warn", "enforce"}) != 0U;
+  ReadRules(root["rules"], reader, config);
+  ReadEdits(root["edits"], reader, config);
+  for (const Field& entry : reader.List(root["exemptions"])) {
+    config.exemptions.push_back(ReadExemption(entry, reader));
+  }
+  config.teardown = ReadTeardown(root["teardown"], reader);
+  if (const auto& error = reader.error()) return std::unexpected(*error);
+  if (document.IsObject()) config.source = document.Dump();
+  return config;
+}
+
+}  // namespace clustermark

@@ -1,0 +1,63 @@
+// Marks that say another cluster owns the object or its instance.
+#include <algorithm>
+
+#include "model/text.h"
+#include "platform/marks.h"
+#include "policy/rules/checks.h"
+
+namespace clustermark {
+namespace {
+
+using Shape = Platform::Tags::Shape;
+
+std::string_view Consequence(const Claim& claim, bool counts) {
+  if (!counts) return "The mark decides nothing here, but misleads whoever reads it.";
+  if (claim.mark == kAwsLegacyMark) {
+    return "The cloud controller would take it for that cluster's, or refuse to start on it.";
+  }
+  return "Destroying that cluster would delete it.";
+}
+
+void CheckTags(const Field& tags, Shape shape, std::span<const std::string_view> counted_marks,
+               const Subject& subject, std::vector<Finding>& findings) {
+  for (const auto& [claim, tag, path] : ClaimsIn(tags, shape)) {
+    if (claim.owner == subject.cluster.id) continue;
+    const bool counts = std::ranges::contains(counted_marks, claim.mark);
+    // Outside OpenStack this key holds the cluster's UUID, which is not its id.
+    if (claim.mark == kOpenStackMark && !counts) continue;
+    findings.push_back({
+        .severity = counts ? Severity::kDeny : Severity::kWarn,
+        .field = path,
+        .value = fmt::format("{}={}", tag.key, tag.value),
+        .problem = fmt::format("says that cluster {} owns it, but this cluster's id is {}",
+                               Quote(claim.owner), Quote(subject.cluster.id)),
+        .consequence = std::string(Consequence(claim, counts)),
+        .remedy = counts && subject.live && subject.object.kind() == Kind::kMachine
+                      ? "Do not add the mark. If it is already stored, replace the Machine with "
+                        "one that lacks it."
+                      : "Remove the mark.",
+    });
+  }
+}
+
+}  // namespace
+
+std::vector<Finding> CheckForeignOwner(const Subject& subject) {
+  const Object& object = subject.object;
+  std::vector<Finding> findings;
+  CheckTags(object.Labels(), Shape::kMap, {}, subject, findings);
+  if (object.kind() != Kind::kMachine) {
+    const Field machine = object.kind() == Kind::kClusterApi ? object.root()["spec"]["template"]
+                                                             : object.MachineTemplate();
+    CheckTags(machine["metadata"]["labels"], Shape::kMap, {}, subject, findings);
+  }
+  const Field provider_spec = object.ProviderSpec();
+  for (const Platform::Tags& tags : subject.platform.tags) {
+    for (const Field& field : provider_spec.Select(tags.field)) {
+      CheckTags(field, tags.shape, subject.platform.counted_marks, subject, findings);
+    }
+  }
+  return findings;
+}
+
+}  // namespace clustermark
