@@ -1,0 +1,94 @@
+#include "check/replay.h"
+
+#include <array>
+#include <future>
+
+#include "recording/fixture.h"
+#include "system/files.h"
+
+namespace clustermark {
+namespace {
+
+// One file's outcome, with the new text of the fixture in it.
+struct FileOutcome {
+  std::vector<Replayed> reviews;
+  std::size_t documents = 0;
+  std::string updated;
+};
+
+Result<> ReplayFixture(const Reading& reading, const ReplayOptions& options, FileOutcome& outcome) {
+  auto fixture = DecodeFixture(reading.document.root());
+  if (!fixture) return Pass(fixture);
+  const auto review = DecodeReview(fixture->review);
+  if (!review) return Fail("review: {}", review.error());
+  if (options.cluster) fixture->policy.cluster = *options.cluster;
+  if (options.config) fixture->policy.config = *options.config;
+  const Response response = Respond(fixture->phase, *review, fixture->policy);
+  outcome.reviews.push_back({reading.file, Differences(fixture->expected, response)});
+  if (options.update && !outcome.reviews.back().differences.empty()) {
+    outcome.updated = EncodeFixture(fixture->phase, fixture->policy, fixture->review, response);
+  }
+  return {};
+}
+
+Result<> AnswerReview(const Reading& reading, const Policy& policy, FileOutcome& outcome) {
+  return DecodeReview(reading.document.root()).transform([&](const Review& review) {
+    const Response response = RespondInFull(review, policy);
+    outcome.reviews.push_back(
+        {reading.file, {}, EncodeResponse(review, response), response.denial});
+  });
+}
+
+Result<> Update(const Source& source, const FileOutcome& outcome) {
+  namespace fs = std::filesystem;
+  std::error_code error;
+  const fs::path target = fs::canonical(source.path, error);
+  if (error || !fs::is_regular_file(target) || outcome.documents != 1) {
+    return Fail("only a file that holds one fixture can be updated");
+  }
+  return WriteFile(target, outcome.updated, fs::status(target).permissions());
+}
+
+}  // namespace
+
+Replay ReplayFiles(std::span<const Source> sources, const ReplayOptions& options) {
+  const std::shared_future<Result<Cluster>> cluster = std::async(std::launch::deferred, [&] {
+    return options.cluster ? Result<Cluster>(*options.cluster) : options.find_cluster();
+  });
+  std::vector<FileOutcome> outcomes(sources.size());
+  const auto visit = [&](const Reading& reading) {
+    FileOutcome& outcome = outcomes[reading.source_index];
+    ++outcome.documents;
+    const Json root = reading.document.root();
+    Result<> done;
+    if (IsFixture(root)) {
+      done = ReplayFixture(reading, options, outcome);
+    } else if (root["kind"].Text() == "AdmissionReview") {
+      done = cluster.get().and_then([&](const Cluster& found) {
+        return AnswerReview(reading, {found, options.config.value_or(Config())}, outcome);
+      });
+    } else if (sources[reading.source_index].discovered) {
+      ++reading.report.skipped;
+    } else {
+      done = Fail(
+          "this is neither a recorded fixture nor an AdmissionReview; for a manifest, use "
+          "clustermark check");
+    }
+    if (!done) reading.AddError({}, done.error());
+  };
+  // A fixture that was cut short may have lost any word, so no broken file is merely skipped.
+  Replay replay{.report = ScanFiles(sources, std::array{std::string_view()}, visit)};
+  for (std::size_t i = 0; i < sources.size(); ++i) {
+    std::ranges::move(outcomes[i].reviews, std::back_inserter(replay.reviews));
+    const bool is_broken =
+        !outcomes[i].updated.empty() &&
+        std::ranges::contains(replay.report.errors, sources[i].Name(), &Remark::source);
+    if (outcomes[i].updated.empty() || is_broken) continue;
+    if (const auto saved = Update(sources[i], outcomes[i]); !saved) {
+      replay.report.errors.push_back({sources[i].Name(), {}, saved.error()});
+    }
+  }
+  return replay;
+}
+
+}  // namespace clustermark

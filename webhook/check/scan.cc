@@ -1,0 +1,70 @@
+#include "check/scan.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "system/files.h"
+#include "system/threads.h"
+
+namespace clustermark {
+namespace {
+
+// Beyond this, more threads add memory and no speed.
+constexpr unsigned kMostThreads = 8;
+
+bool HasMarker(std::string text, std::span<const std::string_view> markers) {
+  // Zero bytes are the other halves of UTF-16.
+  std::erase(text, '\0');
+  return std::ranges::any_of(markers, [&](std::string_view word) { return text.contains(word); });
+}
+
+}  // namespace
+
+void Reading::AddError(const FieldPath& at, std::string message) const {
+  report.errors.push_back({file, document.Locate(at), std::move(message)});
+}
+
+void Reading::AddNote(const FieldPath& at, std::string message) const {
+  report.notes.push_back({file, document.Locate(at), std::move(message)});
+}
+
+Entry Reading::Place(const FieldPath& at, Finding finding) const {
+  const Position position = document.Locate(at / finding.field);
+  return {std::move(finding), position, document.LineAt(position)};
+}
+
+Report ScanFiles(std::span<const Source> sources, std::span<const std::string_view> markers,
+                 const std::function<void(const Reading&)>& visit) {
+  std::vector<Report> parts(sources.size());
+  const auto scan = [&](std::size_t index) {
+    const Source& source = sources[index];
+    Report& part = parts[index];
+    auto text = source.error.empty() ? ReadFile(source.path) : std::unexpected(source.error);
+    if (!text) {
+      part.errors.push_back({source.Name(), {}, text.error()});
+      return;
+    }
+    const ReadResult read = ForEachDocument(
+        *text, [&](Document& document) { visit({index, source.Name(), document, part}); });
+    if (read) return;
+    if (source.discovered && !HasMarker(std::move(*text), markers)) {
+      ++part.skipped;
+    } else {
+      part.errors.push_back({source.Name(), read.error().position, read.error().message});
+    }
+  };
+  ParallelFor(sources.size(), std::min(std::thread::hardware_concurrency(), kMostThreads), scan);
+  Report report;
+  for (Report& part : parts) report.Append(std::move(part));
+  return report;
+}
+
+std::vector<std::string_view> JudgedGroups() {
+  std::vector<std::string_view> groups;
+  for (const JudgedKind& kind : JudgedKinds()) {
+    if (!std::ranges::contains(groups, kind.group)) groups.push_back(kind.group);
+  }
+  return groups;
+}
+
+}  // namespace clustermark

@@ -1,0 +1,34 @@
+// Reads many files at once into one report, whose order is that of the files.
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "manifest/document.h"
+#include "manifest/sources.h"
+#include "report/report.h"
+
+namespace clustermark {
+
+// A document being read, and its file's part of the report.
+struct Reading {
+  std::size_t source_index;
+  std::string file;
+  Document& document;
+  Report& report;
+
+  void AddError(const FieldPath& at, std::string message) const;
+  void AddNote(const FieldPath& at, std::string message) const;
+  // For a finding about the object at `at`.
+  Entry Place(const FieldPath& at, Finding finding) const;
+};
+
+// `visit` runs on several threads, each with a file of its own. A discovered file that does not
+// parse is an error only if it holds one of `markers`; otherwise it is skipped.
+Report ScanFiles(std::span<const Source> sources, std::span<const std::string_view> markers,
+                 const std::function<void(const Reading&)>& visit);
+
+// The markers of files that hold objects that admission judges.
+std::vector<std::string_view> JudgedGroups();
+
+}  // namespace clustermark

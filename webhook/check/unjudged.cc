@@ -1,0 +1,58 @@
+#include "check/unjudged.h"
+
+#include <algorithm>
+
+namespace clustermark {
+namespace {
+
+// A reference to a Machine kind has a name beside its kind; an object has metadata or a spec.
+bool IsJudgedObject(Json value) {
+  return value["kind"].IsString() && Object(value).kind() != Kind::kOther &&
+         (value["metadata"].IsObject() || value["spec"].IsObject());
+}
+
+// As in an ACM Policy's object-templates-raw, or a ConfigMap.
+bool IsJudgedObjectAsText(std::string_view text) {
+  return text.contains("apiVersion: machine.openshift.io/") && text.contains("metadata:");
+}
+
+bool HoldsAny(Json value) {
+  if (value.IsString()) return IsJudgedObjectAsText(value.Text());
+  return IsJudgedObject(value) || std::ranges::any_of(value.Items(), HoldsAny) ||
+         std::ranges::any_of(value.Members(), HoldsAny, &Json::Member::value);
+}
+
+void NoteNested(const Reading& reading, const Field& field, const Object& wrapper) {
+  if (!HoldsAny(field.value)) return;
+  if (field.value.IsString() || IsJudgedObject(field.value)) {
+    const std::string_view kind = field.value["kind"].Text();
+    reading.AddNote(
+        field.path,
+        fmt::format("the {} inside {} is not checked; check what it renders to",
+                    kind.empty() ? "manifest" : kind,
+                    wrapper.kind_name().empty() ? "this document" : wrapper.Describe()));
+    return;
+  }
+  for (const Field& item : field.Items()) NoteNested(reading, item, wrapper);
+  for (const auto& [key, value] : field.value.Members()) {
+    NoteNested(reading, {value, field.path / key}, wrapper);
+  }
+}
+
+}  // namespace
+
+void ReportUnjudged(const Reading& reading, const Object& object, const FieldPath& at) {
+  const Json root = object.root().value;
+  const auto named = std::ranges::find(JudgedKinds(), object.kind_name(), &JudgedKind::name);
+  // No such kind is in the core group, so the apiVersion is absent or cut short.
+  if (named != JudgedKinds().end() && object.group().empty() && root["metadata"].IsObject()) {
+    reading.AddError(at / "apiVersion",
+                     fmt::format("the {}'s apiVersion is {}, not {}/VERSION", named->name,
+                                 root["apiVersion"].Describe(), named->group));
+    return;
+  }
+  ++reading.report.skipped;
+  NoteNested(reading, {root, at}, object);
+}
+
+}  // namespace clustermark

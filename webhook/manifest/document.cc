@@ -1,0 +1,116 @@
+#include "manifest/document.h"
+
+#include <algorithm>
+
+namespace clustermark {
+namespace {
+
+using Visitor = std::function<void(Document&)>;
+
+constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+bool VisitAsJson(const std::string& text, Lines& lines, const Visitor& visit) {
+  std::string_view json = text;
+  if (json.starts_with(kByteOrderMark)) json.remove_prefix(kByteOrderMark.size());
+  json = Trim(json);
+  if (!json.starts_with('{') && !json.starts_with('[')) return false;
+  JsonDocument parsed;
+  if (parsed.Parse(text)) {
+    Document document(parsed.root(), json, {}, lines);
+    visit(document);
+    return true;
+  }
+  parsed = {};
+  const auto values = SplitConcatenatedJson(json);
+  const auto parses = [&](std::string_view value) {
+    return parsed.Parse(std::string(value)).has_value();
+  };
+  // All or none, because the YAML reader starts again from the top to find the error's line.
+  if (!values || !std::ranges::all_of(*values, parses)) return false;
+  for (const std::string_view value : *values) {
+    Document document(parsed.Parse(std::string(value)).value_or(Json()), value, {}, lines);
+    visit(document);
+  }
+  return true;
+}
+
+// Helm, Jinja and ACM all use these.
+bool HasTemplateBraces(std::string_view line) {
+  std::string code(line);
+  std::erase(code, '\0');
+  code = code.substr(0, code.find(" #"));
+  return !Trim(code).starts_with('#') && (code.contains("{{") || code.contains("{%"));
+}
+
+}  // namespace
+
+const std::vector<std::size_t>& Lines::Starts() {
+  if (starts_.empty()) {
+    starts_.push_back(text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+    for (auto end = text_.find('\n'); end != std::string_view::npos;
+         end = text_.find('\n', end + 1)) {
+      starts_.push_back(end + 1);
+    }
+  }
+  return starts_;
+}
+
+Position Lines::PositionOf(const char* character) {
+  const auto offset = static_cast<std::size_t>(character - text_.data());
+  const auto next = std::ranges::upper_bound(Starts(), offset);
+  return {static_cast<std::uint32_t>(next - starts_.begin()),
+          static_cast<std::uint32_t>(offset - *std::prev(next) + 1)};
+}
+
+std::string_view Lines::Line(std::size_t number) {
+  if (number == 0 || number > Starts().size()) return {};
+  const std::size_t end = number < starts_.size() ? starts_[number] - 1 : text_.size();
+  return text_.substr(starts_[number - 1], end - starts_[number - 1]);
+}
+
+Position Document::Locate(const FieldPath& path) {
+  const char* const start = index_.Find(path);
+  if (origins_.empty()) return lines_.PositionOf(start);
+  const auto next =
+      std::ranges::upper_bound(origins_, static_cast<std::uint32_t>(start - json_.data()), {},
+                               &ConvertedYaml::Origin::offset);
+  return std::prev(next)->position;
+}
+
+std::string Document::LineAt(Position position) {
+  // Room for the longest label with its indentation; minified JSON is one line of megabytes.
+  constexpr std::size_t kLongestLine = 400;
+  std::string line(lines_.Line(position.line).substr(0, 4 * kLongestLine));
+  // Zero bytes are the other halves of UTF-16.
+  std::erase_if(line, [](char c) { return c == '\0' || c == '\r'; });
+  std::ranges::replace(line, '\t', ' ');
+  return line.size() > kLongestLine ? "" : Printable(line);
+}
+
+ReadResult ForEachDocument(const std::string& text, const Visitor& visit) {
+  if (text.capacity() - text.size() < JsonDocument::kPadding) {
+    std::string padded;
+    padded.reserve(text.size() + JsonDocument::kPadding);
+    return ForEachDocument(padded.append(text), visit);
+  }
+  Lines lines(text);
+  if (VisitAsJson(text, lines, visit)) return {};
+
+  JsonDocument parsed;
+  ReadResult result = ConvertYaml(text, [&](const ConvertedYaml& yaml) -> ReadResult {
+    const auto root = parsed.Parse(yaml.json);
+    if (!root) return std::unexpected(ReadError{yaml.origins.front().position, root.error()});
+    Document document(*root, yaml.json, yaml.origins, lines);
+    if (!root->IsUnset()) visit(document);
+    return {};
+  });
+  if (result) return result;
+  for (std::uint32_t line = 1; line <= result.error().position.line; ++line) {
+    // Braces far above the error are inside some valid string.
+    if (line + 2 < result.error().position.line || !HasTemplateBraces(lines.Line(line))) continue;
+    result.error().message = "this is an unrendered template; render it first";
+  }
+  return result;
+}
+
+}  // namespace clustermark

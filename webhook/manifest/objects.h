@@ -1,0 +1,15 @@
+// The Kubernetes objects in a document: itself, or the items of a list.
+#pragma once
+
+#include <functional>
+#include <string_view>
+
+#include "model/object.h"
+
+namespace clustermark {
+
+// Gives each object with its path in the document. Those that name no namespace get `name_space`.
+void ForEachObject(Json document, std::string_view name_space,
+                   const std::function<void(const Object&, const FieldPath&)>& visit);
+
+}  // namespace clustermark

@@ -1,0 +1,89 @@
+#include "manifest/sources.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "model/text.h"
+
+namespace clustermark {
+namespace {
+
+namespace fs = std::filesystem;
+
+class Walk {
+ public:
+  explicit Walk(std::vector<std::string> excludes) : excludes_(std::move(excludes)) {
+    for (std::string& glob : excludes_) {
+      if (glob.starts_with("**/")) glob.erase(0, 3);
+      if (glob.starts_with("./")) glob.erase(0, 2);
+      if (glob.ends_with('/')) glob.pop_back();
+    }
+  }
+
+  void AddNamed(const std::string& path) {
+    std::error_code ignored;
+    if (path != "-" && fs::is_directory(path, ignored)) {
+      AddFolder(path);
+    } else if (path == "-" || !IsExcluded(path)) {
+      sources_.push_back({.path = path});
+    }
+  }
+
+  std::vector<Source> Take() { return std::move(sources_); }
+
+ private:
+  bool IsExcluded(std::string_view path) const {
+    while (std::ranges::none_of(excludes_,
+                                [&](const std::string& glob) { return MatchesGlob(glob, path); })) {
+      const std::size_t slash = path.find('/');
+      if (slash == std::string_view::npos) return false;
+      path.remove_prefix(slash + 1);
+    }
+    return true;
+  }
+
+  void AddFolder(const fs::path& folder) {
+    std::error_code error;
+    // Links are followed, but no folder is entered twice.
+    if (!entered_.insert(fs::weakly_canonical(folder, error)).second) return;
+    std::vector<fs::directory_entry> entries;
+    for (fs::directory_iterator next(folder, error); next != fs::directory_iterator();
+         next.increment(error)) {
+      entries.push_back(*next);
+    }
+    if (error) sources_.push_back({.path = folder, .error = error.message()});
+    std::ranges::sort(entries, {},
+                      [](const auto& entry) -> std::string_view { return entry.path().native(); });
+    for (const fs::directory_entry& entry : entries) AddEntry(entry);
+  }
+
+  void AddEntry(const fs::directory_entry& entry) {
+    std::string path = entry.path();
+    if (path.starts_with("./")) path.erase(0, 2);
+    if (entry.path().filename() == ".git" || IsExcluded(path)) return;
+    std::error_code ignored;
+    const std::string extension = Lowercase(entry.path().extension().native());
+    if (entry.is_directory(ignored)) {
+      AddFolder(path);
+    } else if ((extension == ".yaml" || extension == ".yml" || extension == ".json") &&
+               !entry.is_other(ignored)) {
+      sources_.push_back({.path = path, .discovered = true});
+    }
+  }
+
+  std::vector<std::string> excludes_;
+  std::set<fs::path> entered_;
+  std::vector<Source> sources_;
+};
+
+}  // namespace
+
+std::vector<Source> ListSources(const std::vector<std::string>& paths,
+                                const std::vector<std::string>& excludes) {
+  Walk walk(excludes);
+  for (const std::string& path : paths) walk.AddNamed(path);
+  return walk.Take();
+}
+
+}  // namespace clustermark

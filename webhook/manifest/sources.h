@@ -1,0 +1,25 @@
+// Turns the paths on a command line into the files to read.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace clustermark {
+
+struct Source {
+  // `-` for standard input.
+  std::string path;
+  // Found by walking a folder, not named by the user.
+  bool discovered = false;
+  // Why a folder could not be walked.
+  std::string error;
+
+  std::string Name() const { return path == "-" ? "<stdin>" : path; }
+};
+
+// Folders give their .yaml, .yml and .json files, recursively and in order. A glob excludes a file
+// or folder when it matches its name, its path, or any tail of its path.
+std::vector<Source> ListSources(const std::vector<std::string>& paths,
+                                const std::vector<std::string>& excludes);
+
+}  // namespace clustermark

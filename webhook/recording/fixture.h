@@ -1,0 +1,31 @@
+// A recorded review: the request, the facts it was judged by and the response. Users keep these
+// files, so every later release must read format 1 (docs/ci.md).
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "admission/response.h"
+
+namespace clustermark {
+
+// Borrows from the JsonDocument that holds it.
+struct Fixture {
+  Phase phase = Phase::kValidate;
+  Policy policy;
+  Json review;
+  Json expected;
+};
+
+inline bool IsFixture(Json document) { return document["kind"].Text() == "AdmissionFixture"; }
+
+Result<Fixture> DecodeFixture(Json document);
+
+// Leaves out the requester's `extra`, which holds credential ids and scopes.
+std::string EncodeFixture(Phase phase, const Policy& policy, Json review, const Response& response);
+
+// The verdict, findings and patch operations that differ, as lines that start with `-` or `+`.
+// Wording is not compared, so that a clearer message fails nobody's CI.
+std::vector<std::string> Differences(Json expected, const Response& actual);
+
+}  // namespace clustermark

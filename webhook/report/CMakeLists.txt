@@ -1,0 +1,4 @@
+clustermark_library(report
+  SOURCES github.cc json_formats.cc junit.cc report.cc text.cc
+  USES manifest model
+  PRIVATE http nlohmann_json::nlohmann_json policy)

@@ -1,0 +1,41 @@
+#include "report/formats.h"
+
+namespace clustermark {
+namespace {
+
+std::string Escape(std::string_view text, std::string_view special) {
+  std::string escaped;
+  for (const char c : Printable(text)) {
+    escaped += special.contains(c) ? fmt::format("%{:02X}", c) : std::string(1, c);
+  }
+  return escaped;
+}
+
+std::string Command(std::string_view level, std::string_view title, std::string_view file,
+                    Position position, std::string_view message) {
+  std::string command = fmt::format("::{} ", level);
+  if (!file.empty()) command += fmt::format("file={},", Escape(file, "%:,"));
+  if (position.line != 0) command += fmt::format("line={},col={},", position.line, position.column);
+  return command + fmt::format("title={}::{}\n", title, Escape(message, "%"));
+}
+
+}  // namespace
+
+std::string AsGithub(const Report& report, const ReportStyle& /*style*/) {
+  std::string text;
+  for (const Judged& object : report.judged) {
+    for (const Entry& entry : object.entries) {
+      text += Command(LevelName(entry.finding.severity), entry.finding.rule, object.file,
+                      entry.position, object.Describe() + ": " + entry.Message());
+    }
+  }
+  for (const auto& [source, position, message] : report.errors) {
+    text += Command("error", "unreadable", source, position, message);
+  }
+  for (const auto& [source, position, message] : report.notes) {
+    text += Command("notice", "not checked", source, position, message);
+  }
+  return text;
+}
+
+}  // namespace clustermark

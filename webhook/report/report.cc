@@ -1,0 +1,54 @@
+#include "report/report.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+namespace clustermark {
+
+std::string Entry::Message() const {
+  std::string message = finding.Message();
+  for (const std::string& note : notes) message.append(" ").append(Trim(note));
+  return message;
+}
+
+Judged Judged::Of(const Object& object) {
+  return {.api_version = std::string(object.root().value["apiVersion"].Text()),
+          .kind = std::string(object.kind_name()),
+          .name_space = std::string(object.name_space()),
+          .name = std::string(object.Name())};
+}
+
+bool Judged::Has(Severity severity) const {
+  return std::ranges::any_of(
+      entries, [&](const Entry& entry) { return entry.finding.severity == severity; });
+}
+
+void Report::Append(Report other) {
+  std::ranges::move(other.judged, std::back_inserter(judged));
+  std::ranges::move(other.errors, std::back_inserter(errors));
+  std::ranges::move(other.notes, std::back_inserter(notes));
+  skipped += other.skipped;
+}
+
+std::size_t Report::Count(Severity severity) const {
+  std::size_t count = 0;
+  for (const Judged& object : judged) {
+    for (const Entry& entry : object.entries) count += entry.finding.severity == severity ? 1 : 0;
+  }
+  return count;
+}
+
+std::size_t Report::Unreadable() const {
+  std::set<std::string_view> sources;
+  for (const Remark& error : errors) sources.insert(error.source);
+  return sources.size();
+}
+
+std::string Report::Summary() const {
+  return fmt::format("{} checked, {} skipped, {} unreadable: {}, {}", judged.size(), skipped,
+                     Unreadable(), clustermark::Count(Count(Severity::kDeny), "denial"),
+                     clustermark::Count(Count(Severity::kWarn), "warning"));
+}
+
+}  // namespace clustermark

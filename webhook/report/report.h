@@ -1,0 +1,64 @@
+// What check, audit and leaks found, before it is given a format.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "manifest/position.h"
+#include "model/finding.h"
+#include "model/object.h"
+
+namespace clustermark {
+
+struct Entry {
+  Finding finding;
+  Position position;
+  // The offending line, printable. Empty when there is none to show.
+  std::string source_line;
+  // Whole sentences, printable.
+  std::vector<std::string> notes;
+
+  // The finding and its notes, on one line.
+  std::string Message() const;
+};
+
+// An object or a cloud resource that was judged.
+struct Judged {
+  std::string api_version;
+  std::string kind;
+  std::string name_space;
+  std::string name;
+  // Empty for one in a live cluster.
+  std::string file;
+  std::vector<Entry> entries;
+
+  static Judged Of(const Object& object);
+  std::string Describe() const { return DescribeObject(kind, name_space, name); }
+  bool Has(Severity severity) const;
+};
+
+// Something that was not judged. The message is printable.
+struct Remark {
+  // A file, or a kind in a live cluster. Empty when it is about the whole run.
+  std::string source;
+  Position position;
+  std::string message;
+
+  std::string Prefix() const { return source.empty() ? "" : Place(source, position) + ": "; }
+};
+
+struct Report {
+  std::vector<Judged> judged;
+  std::size_t skipped = 0;
+  std::vector<Remark> errors;
+  std::vector<Remark> notes;
+
+  void Append(Report other);
+  std::size_t Count(Severity severity) const;
+  // How many sources have an error.
+  std::size_t Unreadable() const;
+  // `3 checked, 1 skipped, 0 unreadable: 2 denials, 1 warning`.
+  std::string Summary() const;
+};
+
+}  // namespace clustermark

@@ -1,0 +1,39 @@
+#include <fmt/color.h>
+
+#include "report/formats.h"
+
+namespace clustermark {
+
+std::string AsText(const Report& report, const ReportStyle& style) {
+  std::string text;
+  const auto out = std::back_inserter(text);
+  for (const Judged& object : report.judged) {
+    for (const auto& [finding, position, source_line, notes] : object.entries) {
+      const auto colour = finding.severity == Severity::kDeny ? fmt::terminal_color::red
+                                                              : fmt::terminal_color::yellow;
+      if (!object.file.empty()) fmt::format_to(out, "{}: ", Place(object.file, position));
+      fmt::format_to(
+          out, "{}: {}: {} [{}]\n",
+          fmt::styled(LevelName(finding.severity),
+                      style.colour ? fmt::emphasis::bold | fg(colour) : fmt::text_style()),
+          object.Describe(), finding.Headline(), finding.rule);
+      if (!source_line.empty()) fmt::format_to(out, "{:>6} | {}\n", position.line, source_line);
+      fmt::format_to(out, "  {}\n  {}\n", finding.consequence, finding.remedy);
+      for (const std::string& note : notes) fmt::format_to(out, "  {}\n", note);
+    }
+  }
+  return text;
+}
+
+std::string RemarksAsText(const Report& report) {
+  std::string text;
+  for (const Remark& error : report.errors) {
+    text += fmt::format("{}error: {}\n", error.Prefix(), error.message);
+  }
+  for (const Remark& note : report.notes) {
+    text += fmt::format("{}note: {}\n", note.Prefix(), note.message);
+  }
+  return text;
+}
+
+}  // namespace clustermark

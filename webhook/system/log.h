@@ -1,0 +1,41 @@
+// One structured line an event, on standard error. It hides spdlog.
+//
+//   log.Warn("cannot reload the config", {{"error", message}});
+#pragma once
+
+#include <initializer_list>
+#include <memory>
+#include <string_view>
+#include <utility>
+
+namespace spdlog {
+class logger;
+}
+
+namespace clustermark {
+
+class Log {
+ public:
+  enum class Format { kJson, kText };
+  enum class Level { kDebug, kInfo, kWarn, kError };
+  // Those with empty values are left out.
+  using Fields = std::initializer_list<std::pair<std::string_view, std::string_view>>;
+
+  Log(Format format, Level threshold);
+
+  bool Shows(Level level) const { return level >= threshold_; }
+  void Write(Level level, std::string_view message, Fields fields) const;
+  void Info(std::string_view message, Fields fields = {}) const {
+    Write(Level::kInfo, message, fields);
+  }
+  void Warn(std::string_view message, Fields fields = {}) const {
+    Write(Level::kWarn, message, fields);
+  }
+
+ private:
+  Format format_;
+  Level threshold_;
+  std::shared_ptr<spdlog::logger> logger_;
+};
+
+}  // namespace clustermark

@@ -1,0 +1,87 @@
+#include "system/process.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+
+#include "system/files.h"
+
+namespace clustermark {
+namespace {
+
+std::vector<char*> Pointers(std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string& text : strings) pointers.push_back(text.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> OverInherited(const std::vector<std::string>& overrides) {
+  std::vector<std::string> all = overrides;
+  for (char* const* entry = environ; *entry != nullptr; ++entry) {
+    const std::string_view inherited = *entry;
+    const std::string_view name = inherited.substr(0, inherited.find('=') + 1);
+    const auto sets_it = [&](const std::string& given) { return given.starts_with(name); };
+    if (std::ranges::none_of(overrides, sets_it)) all.emplace_back(inherited);
+  }
+  return all;
+}
+
+}  // namespace
+
+std::string Environment(const char* name) {
+  const char* const value = std::getenv(name);  // NOLINT(concurrency-mt-unsafe): nothing sets any.
+  return value ? value : "";
+}
+
+Result<pid_t> Spawn(const Program& program, const StandardStreams& streams) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, streams.in, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, streams.out, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, streams.error, STDERR_FILENO);
+  // The server blocks its stop signals, which a child must not inherit.
+  sigset_t none;
+  sigemptyset(&none);
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK);
+
+  std::vector<std::string> arguments = program.arguments;
+  std::vector<std::string> environment = OverInherited(program.environment);
+  pid_t process = 0;
+  const int error = posix_spawnp(&process, arguments.at(0).c_str(), &actions, &attributes,
+                                 Pointers(arguments).data(), Pointers(environment).data());
+  posix_spawnattr_destroy(&attributes);
+  posix_spawn_file_actions_destroy(&actions);
+  if (error != 0) return Fail("cannot be run: {}", std::generic_category().message(error));
+  return process;
+}
+
+int WaitForExit(pid_t process) {
+  int status = 0;
+  while (waitpid(process, &status, 0) < 0 && errno == EINTR) continue;
+  return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
+Result<std::string> Capture(const Program& program) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) return std::unexpected(LastError());
+  const Result<pid_t> process = Spawn(program, {.out = Descriptor(ends[1]).get()});
+  const Result<std::string> output = ReadToEnd(Descriptor(ends[0]).get());
+  if (!process) return Pass(process);
+  if (const int status = WaitForExit(*process); status != 0) {
+    return Fail("exited with status {}", status);
+  }
+  return output;
+}
+
+}  // namespace clustermark

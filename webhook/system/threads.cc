@@ -1,0 +1,39 @@
+#include "system/threads.h"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <utility>
+#include <vector>
+
+namespace clustermark {
+
+void Bell::Ring() {
+  const std::scoped_lock lock(mutex_);
+  rung_ = true;
+  changed_.notify_all();
+}
+
+bool Bell::Wait(const std::stop_token& stop, Duration at_most) {
+  std::unique_lock lock(mutex_);
+  changed_.wait_for(lock, stop, at_most, [&] { return std::exchange(rung_, false); });
+  return !stop.stop_requested();
+}
+
+bool Sleep(const std::stop_token& stop, Duration duration) { return Bell().Wait(stop, duration); }
+
+void ParallelFor(std::size_t count, std::size_t threads,
+                 const std::function<void(std::size_t)>& work) {
+  std::atomic<std::size_t> next = 0;
+  const auto drain = [&] {
+    for (std::size_t index = next++; index < count; index = next++) work(index);
+  };
+  std::vector<std::future<void>> helpers;
+  for (std::size_t i = 1; i < std::min(count, threads); ++i) {
+    helpers.push_back(std::async(std::launch::async, drain));
+  }
+  drain();
+  for (std::future<void>& helper : helpers) helper.get();
+}
+
+}  // namespace clustermark
