@@ -1,0 +1,80 @@
+#include "cli/commands/commands.h"
+#include "cli/identity_flags.h"
+#include "cli/version.h"
+#include "server/server.h"
+
+namespace clustermark {
+namespace {
+
+using namespace std::chrono_literals;
+
+class ServeCommand final : public Command {
+ public:
+  Help Define(Flags& flags) override {
+    flags.Add({"--listen", "HOST:PORT", "Serves POST /mutate and /validate over TLS"}, listen_);
+    flags.Add(
+        {"--probe-listen", "HOST:PORT", "Serves /healthz, /readyz and /metrics in plain HTTP"},
+        probe_listen_);
+    flags.Add({"--tls-cert-file", "FILE", "The certificate and its intermediates", true},
+              options_.certificate_file);
+    flags.Add({"--tls-private-key-file", "FILE", "Its key", true}, options_.key_file);
+    flags.Add({.names = "--tls-min-version",
+               .placeholder = "VERSION",
+               .help = "The oldest TLS to accept",
+               .choices = {"1.2", "1.3", "VersionTLS12", "VersionTLS13"}},
+              tls_version_);
+    flags.Add({"--client-ca-file", "FILE", "Require a client certificate from these CAs"},
+              options_.client_ca_file);
+    identity_.Define(flags);
+    flags.AddSwitch("--allow-untagged-cloud", "Without an id, run anyway and admit with a warning",
+                    allow_untagged_);
+    flags.Add({"--record", "DIR", "Save each review there, for replay"}, options_.record_folder);
+    flags.Add({"--shutdown-delay", "DURATION", "How long to keep answering after SIGTERM"},
+              options_.shutdown_delay);
+    flags.Add({"--log-format", "FORMAT", "The log's format", false, {"json", "text"}}, log_format_);
+    flags.Add({"--log-level", "LEVEL", "debug adds admitted requests", false, {"info", "debug"}},
+              log_level_);
+    return {"serve", "Run the admission webhook",
+            "clustermark serve --tls-cert-file tls/tls.crt --tls-private-key-file tls/tls.key \\\n"
+            "  --listen :8443 --probe-listen :8080"};
+  }
+
+  Result<Exit> Run() override {
+    const auto listen = ParseAddress(listen_);
+    if (!listen) return Fail("--listen: {}", listen.error());
+    options_.listen = *listen;
+    if (!probe_listen_.empty()) {
+      const auto probes = ParseAddress(probe_listen_);
+      if (!probes) return Fail("--probe-listen: {}", probes.error());
+      options_.probe_listen = *probes;
+    }
+    const auto cluster = identity_.FindCluster(allow_untagged_);
+    if (!cluster) return Pass(cluster);
+    options_.cluster = *cluster;
+    if (!identity_.IsGiven()) options_.client = identity_.Client().value_or(nullptr);
+    options_.kube = identity_.kube;
+    options_.config_file = identity_.config_file;
+    options_.require_tls13 = tls_version_.ends_with('3');
+
+    const Log log(log_format_ == "json" ? Log::Format::kJson : Log::Format::kText,
+                  log_level_ == "debug" ? Log::Level::kDebug : Log::Level::kInfo);
+    if (cluster->id.empty()) log.Warn("there is no id, so nothing is checked or marked");
+    return Serve(options_, log).transform([] { return Exit::kClean; });
+  }
+
+ private:
+  ServerOptions options_{.version = kVersion, .shutdown_delay = 5s};
+  IdentityFlags identity_;
+  std::string listen_ = ":8443";
+  std::string probe_listen_;
+  std::string tls_version_ = "1.2";
+  std::string log_format_ = "json";
+  std::string log_level_ = "info";
+  bool allow_untagged_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeServe() { return std::make_unique<ServeCommand>(); }
+
+}  // namespace clustermark

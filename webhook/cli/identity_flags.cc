@@ -1,0 +1,92 @@
+#include "cli/identity_flags.h"
+
+#include <ranges>
+
+#include <fmt/ranges.h>
+
+#include "kube/identity.h"
+#include "manifest/settings_files.h"
+#include "model/text.h"
+#include "platform/platform.h"
+
+namespace clustermark {
+namespace {
+
+constexpr std::string_view kHowToGiveId =
+    "Give the id with --infrastructure-name ID or --infrastructure FILE";
+
+}  // namespace
+
+void DefineKubeFlags(Flags& flags, KubeFlags& kube) {
+  flags.Add({"--kubeconfig", "FILE", "The kubeconfig, in place of KUBECONFIG or the default"},
+            kube.kubeconfig);
+  flags.Add({"--context", "NAME", "The kubeconfig's context"}, kube.context);
+}
+
+void IdentityFlags::Define(Flags& flags) {
+  flags.Add({"--infrastructure-name", "ID", "The cluster's id; by default the cluster is asked"},
+            name_);
+  flags.Add({"--platform", "NAME", "AWS, GCP and so on; by default each providerSpec decides"},
+            platform_);
+  flags.Add(
+      {"--infrastructure", "FILE", "An Infrastructure object, or the installer's metadata.json"},
+      file_);
+  flags.Add({"--config", "FILE", "Severities, exemptions, edits and teardown"}, config_file);
+  DefineKubeFlags(flags, kube);
+}
+
+Result<std::shared_ptr<KubeClient>> IdentityFlags::Client() {
+  if (client_) return client_;
+  return KubeClient::Connect(kube).transform([&](auto client) { return client_ = client; });
+}
+
+Result<Cluster> IdentityFlags::AskCluster(bool allow_none) {
+  const auto client = Client();
+  if (!client) {
+    // With no cluster in sight there is no id; but a kubeconfig that was named must work.
+    if (allow_none && client.error() == kNoKubeconfig) return Cluster();
+    return Fail("cannot learn the cluster's id: {}. {}", client.error(), kHowToGiveId);
+  }
+  const auto cluster = FetchCluster(**client);
+  if (cluster) return *cluster;
+  if (allow_none && cluster.error().NotFound()) return Cluster();
+  return Fail("cannot learn the cluster's id: {}. {}", cluster.error().message, kHowToGiveId);
+}
+
+Result<Cluster> IdentityFlags::FindCluster(bool allow_none) {
+  if (!name_.empty() && !file_.empty()) {
+    return Fail("give --infrastructure-name or --infrastructure, not both");
+  }
+  Result<Cluster> cluster = Cluster{.id = name_};
+  if (name_.empty()) cluster = file_.empty() ? AskCluster(allow_none) : ReadClusterFile(file_);
+  if (!cluster || (allow_none && cluster->id.empty())) return cluster;
+  return Complete(std::move(*cluster));
+}
+
+Result<Cluster> IdentityFlags::Complete(Cluster cluster) const {
+  if (cluster.id.empty()) {
+    return Fail(
+        "the cluster's status.infrastructureName is empty, so destroy could find nothing "
+        "by it. If you know the id, give it with --infrastructure-name");
+  }
+  if (const auto valid = ValidateClusterId(cluster.id); !valid) return Pass(valid);
+  if (platform_.empty()) return cluster;
+  const Platform* const platform = FindPlatform(platform_);
+  if (!platform) {
+    return Fail("--platform is {}; expected one of {}", Quote(platform_),
+                fmt::join(Platforms() | std::views::transform(&Platform::name), ", "));
+  }
+  if (!cluster.platform.empty() && cluster.platform != platform->name) {
+    return Fail("--platform is {}, but the cluster's is {}", platform->name, cluster.platform);
+  }
+  cluster.platform = platform->name;
+  return cluster;
+}
+
+Result<Policy> IdentityFlags::FindPolicy() {
+  const auto config = ReadConfigFile(config_file);
+  if (!config) return Pass(config);
+  return FindCluster().transform([&](const Cluster& cluster) { return Policy{cluster, *config}; });
+}
+
+}  // namespace clustermark

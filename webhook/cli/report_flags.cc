@@ -1,0 +1,45 @@
+#include "cli/report_flags.h"
+
+#include <map>
+
+#include "cli/output.h"
+#include "cli/version.h"
+#include "report/formats.h"
+
+namespace clustermark {
+
+void PathFlags::Define(Flags& flags, const std::string& help, bool required) {
+  flags.Add({"PATH", "", help, required}, paths);
+  flags.Add({"--exclude", "GLOB", "Files or folders to leave out; may be repeated"}, excludes);
+}
+
+void ReportFlags::Define(Flags& flags, const std::vector<std::string>& more_formats) {
+  Flags::Spec output{.names = "-o,--output",
+                     .placeholder = "FORMAT",
+                     .help = "The report's format",
+                     .choices = {"text", "json", "junit", "sarif", "github"}};
+  output.choices.append_range(more_formats);
+  flags.Add(output, format);
+  flags.AddSwitch("--strict", "Exit with 1 on warnings too", strict);
+}
+
+Exit ReportFlags::Finish(const Report& report, std::string_view command) const {
+  const std::map<std::string_view, decltype(&AsText)> writers = {
+      {"text", AsText},   {"json", AsJson},     {"junit", AsJunit},
+      {"sarif", AsSarif}, {"github", AsGithub}, {"openreports", AsOpenReport}};
+  if (const auto writer = writers.find(format); writer != writers.end()) {
+    Print(writer->second(report, {command, kVersion, WantsColour(), strict}));
+  }
+  PrintError(RemarksAsText(report));
+  (format == "text" ? Print : PrintError)(report.Summary() + "\n");
+  return StatusOf(report);
+}
+
+Exit ReportFlags::StatusOf(const Report& report) const {
+  if (!report.errors.empty()) return Exit::kFailed;
+  const bool found =
+      report.Count(Severity::kDeny) > 0 || (strict && report.Count(Severity::kWarn) > 0);
+  return found ? Exit::kFound : Exit::kClean;
+}
+
+}  // namespace clustermark

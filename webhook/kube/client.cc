@@ -1,0 +1,154 @@
+#include "kube/client.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "model/json_text.h"
+#include "model/text.h"
+#include "system/threads.h"
+
+namespace clustermark {
+namespace {
+
+// As in client-go.
+constexpr int kMostRetries = 10;
+constexpr int kPageSize = 500;
+// Metadata is a tenth of an object, and each page costs the API server a read of etcd.
+constexpr int kMetadataPageSize = 5000;
+
+ApiError ErrorFrom(const HttpAnswer& answer) {
+  if (answer.status == 401) {
+    return {401, "the API server refused the credentials, which may have expired; log in again"};
+  }
+  JsonDocument status;
+  std::string_view message = status.Parse(answer.body).value_or(Json())["message"].Text();
+  if (!message.empty()) return {answer.status, Printable(message)};
+  return {answer.status, fmt::format("the API server answered {}: {}", answer.status,
+                                     Printable(Trim(answer.body).substr(0, 200)))};
+}
+
+Duration RetryDelay(const HttpAnswer& answer) {
+  int seconds = 1;
+  std::from_chars(answer.retry_after.data(), answer.retry_after.data() + answer.retry_after.size(),
+                  seconds);
+  return std::chrono::seconds(std::clamp(seconds, 0, 60));
+}
+
+}  // namespace
+
+HttpCall Query::ToCall(bool watch) const {
+  HttpCall call{.target = resource.Path(name_space)};
+  call.target += watch ? "?watch=true"
+                       : fmt::format("?limit={}", metadata_only ? kMetadataPageSize : kPageSize);
+  if (!labels.empty()) call.target += "&labelSelector=" + PercentEncode(labels);
+  if (!fields.empty()) call.target += "&fieldSelector=" + PercentEncode(fields);
+  if (metadata_only) {
+    call.headers.emplace(
+        "Accept", fmt::format("application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1,"
+                              "application/json",
+                              watch ? "" : "List"));
+  }
+  return call;
+}
+
+Result<std::shared_ptr<KubeClient>> KubeClient::Connect(const KubeFlags& flags) {
+  return FindKubeAccess(flags).transform(
+      [](const KubeAccess& access) { return std::make_shared<KubeClient>(access); });
+}
+
+KubeClient::KubeClient(const KubeAccess& access) : access_(access), credentials_(access) {}
+
+Result<HttpAnswer> KubeClient::Attempt(HttpCall call, const std::stop_token& stop) {
+  const auto credential = credentials_.Current();
+  if (!credential) return Pass(credential);
+  if (!credential->token.empty()) {
+    call.headers.emplace("Authorization", "Bearer " + credential->token);
+  }
+  Pooled connection;
+  if (const std::scoped_lock lock(mutex_); !idle_.empty()) {
+    connection = std::move(idle_.back());
+    idle_.pop_back();
+  }
+  if (!connection.http || connection.certificate != credential->identity.certificate) {
+    Endpoint endpoint = access_.endpoint;
+    endpoint.tls.identity = credential->identity;
+    auto created = HttpClient::Create(std::move(endpoint));
+    if (!created) return Fail("the kubeconfig: {}", created.error());
+    connection = {std::move(*created), credential->identity.certificate};
+  }
+  auto answer = connection.http->Send(call, stop);
+  if (!answer) return Fail("cannot reach the API server at {}: {}", server(), answer.error());
+  const std::scoped_lock lock(mutex_);
+  idle_.push_back(std::move(connection));
+  return answer;
+}
+
+ApiResult<JsonDocument> KubeClient::Send(HttpCall call, const std::stop_token& stop) {
+  call.headers.insert(access_.headers.begin(), access_.headers.end());
+  call.headers.emplace("User-Agent", "clustermark");
+  if (!call.headers.contains("Accept")) call.headers.emplace("Accept", "application/json");
+  if (!call.body.empty() && !call.headers.contains("Content-Type")) {
+    call.headers.emplace("Content-Type", "application/json");
+  }
+  bool renewed = false;
+  for (int retries = 0;; ++retries) {
+    auto answer = Attempt(call, stop);
+    if (!answer) return std::unexpected(ApiError{0, answer.error()});
+    if (answer->status / 100 == 2) {
+      JsonDocument document;
+      const auto parsed = document.Parse(answer->body);
+      if (parsed || call.on_data) return document;
+      return std::unexpected(ApiError{0, "the API server's answer is " + parsed.error()});
+    }
+    if (answer->status == 401 && !std::exchange(renewed, true) && credentials_.Expire()) continue;
+    const bool may_retry =
+        answer->status == 429 || (answer->status >= 500 && !answer->retry_after.empty());
+    if (!may_retry || retries >= kMostRetries || !Sleep(stop, RetryDelay(*answer))) {
+      return std::unexpected(ErrorFrom(*answer));
+    }
+  }
+}
+
+ApiResult<JsonDocument> KubeClient::Get(std::string path, const std::stop_token& stop) {
+  return Send({.target = std::move(path)}, stop);
+}
+
+ApiResult<JsonDocument> KubeClient::Create(std::string path, std::string object) {
+  return Send({.method = "POST", .target = std::move(path), .body = std::move(object)});
+}
+
+ApiResult<JsonDocument> KubeClient::Patch(std::string path, std::string json_patch) {
+  return Send({.method = "PATCH",
+               .target = std::move(path),
+               .headers = {{"Content-Type", "application/json-patch+json"}},
+               .body = std::move(json_patch)});
+}
+
+ApiResult<> KubeClient::Delete(const Resource& resource, Json metadata, bool unchanged) {
+  const std::string version =
+      unchanged ? R"(,"resourceVersion":)" + JsonString(metadata["resourceVersion"].Text()) : "";
+  const auto deleted = Send(
+      {.method = "DELETE",
+       .target = resource.Path(metadata["namespace"].Text(), metadata["name"].Text()),
+       .body = fmt::format(R"({{"propagationPolicy":"Background","preconditions":{{"uid":{}{}}}}})",
+                           JsonString(metadata["uid"].Text()), version)});
+  if (!deleted && !deleted.error().NotFound()) return Pass(deleted);
+  return {};
+}
+
+ApiResult<std::string> KubeClient::List(const Query& query, const std::function<void(Json)>& visit,
+                                        const std::stop_token& stop) {
+  std::string next;
+  while (true) {
+    HttpCall call = query.ToCall(false);
+    if (!next.empty()) call.target += "&continue=" + PercentEncode(next);
+    const auto page = Send(std::move(call), stop);
+    if (!page) return Pass(page);
+    for (const Json item : page->root()["items"].Items()) visit(item);
+    const Json metadata = page->root()["metadata"];
+    next = metadata["continue"].Text();
+    if (next.empty()) return std::string(metadata["resourceVersion"].Text());
+  }
+}
+
+}  // namespace clustermark

@@ -1,0 +1,82 @@
+// Calls the Kubernetes API, from any number of threads. It renews credentials, honours throttling
+// and follows pages.
+#pragma once
+
+#include <expected>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "kube/credentials.h"
+#include "kube/kubeconfig.h"
+#include "kube/resource.h"
+#include "model/json.h"
+
+namespace clustermark {
+
+struct ApiError {
+  // The HTTP status. Zero when no answer came.
+  int status = 0;
+  // Printable.
+  std::string message;
+
+  bool NotFound() const { return status == 404; }
+  // A precondition or a patch's `test` failed: the object changed after it was read.
+  bool Changed() const { return status == 409 || status == 422; }
+};
+
+template <typename T = void>
+using ApiResult = std::expected<T, ApiError>;
+
+struct Query {
+  Resource resource;
+  // Empty for all.
+  std::string name_space;
+  std::string labels;
+  std::string fields;
+  bool metadata_only = false;
+
+  // A call whose target is ready for more `&key=value`.
+  HttpCall ToCall(bool watch) const;
+};
+
+class KubeClient {
+ public:
+  // Checks the kubeconfig, but calls nothing yet.
+  static Result<std::shared_ptr<KubeClient>> Connect(const KubeFlags& flags);
+  explicit KubeClient(const KubeAccess& access);
+
+  // Empty if the context names none.
+  const std::string& default_namespace() const { return access_.name_space; }
+  std::string server() const { return access_.endpoint.url.address.ToString(); }
+
+  ApiResult<JsonDocument> Send(HttpCall call, const std::stop_token& stop = {});
+  ApiResult<JsonDocument> Get(std::string path, const std::stop_token& stop = {});
+  ApiResult<JsonDocument> Create(std::string path, std::string object);
+  ApiResult<JsonDocument> Patch(std::string path, std::string json_patch);
+  // Only the object that `metadata` describes, by its uid; with `unchanged`, also by its version.
+  ApiResult<> Delete(const Resource& resource, Json metadata, bool unchanged = false);
+
+  // Visits each item once, page by page, and gives the list's resourceVersion. A list that outlasts
+  // a compaction fails with 410.
+  ApiResult<std::string> List(const Query& query, const std::function<void(Json)>& visit,
+                              const std::stop_token& stop = {});
+
+ private:
+  struct Pooled {
+    std::unique_ptr<HttpClient> http;
+    std::string certificate;
+  };
+
+  Result<HttpAnswer> Attempt(HttpCall call, const std::stop_token& stop);
+
+  const KubeAccess access_;
+  Credentials credentials_;
+  std::mutex mutex_;
+  std::vector<Pooled> idle_;
+};
+
+}  // namespace clustermark

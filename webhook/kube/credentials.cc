@@ -1,0 +1,70 @@
+#include "kube/credentials.h"
+
+#include <unistd.h>
+
+#include "model/json.h"
+#include "model/json_text.h"
+#include "model/text.h"
+#include "system/files.h"
+
+namespace clustermark {
+namespace {
+
+using Clock = std::chrono::system_clock;
+
+Result<Credential> RunPlugin(const ExecPlugin& plugin) {
+  Program program = plugin.program;
+  program.environment.push_back(fmt::format(
+      R"(KUBERNETES_EXEC_INFO={{"apiVersion":{},"kind":"ExecCredential","spec":{{"interactive":{}{}}}}})",
+      JsonString(plugin.api_version), plugin.may_use_terminal && isatty(STDIN_FILENO) == 1,
+      plugin.cluster_info.empty() ? "" : R"(,"cluster":)" + plugin.cluster_info));
+  const std::string name = Quote(program.arguments.front());
+  const auto output = Capture(program);
+  if (!output) {
+    return Fail("the kubeconfig's exec plugin {} {}{}{}", name, output.error(),
+                plugin.install_hint.empty() ? "" : ". ", Printable(plugin.install_hint));
+  }
+  JsonDocument document;
+  const Json status = document.Parse(*output).value_or(Json())["status"];
+  Credential credential{
+      .token = std::string(status["token"].Text()),
+      .identity = {std::string(status["clientCertificateData"].Text()),
+                   std::string(status["clientKeyData"].Text())},
+      .stale_at = ParseTime(status["expirationTimestamp"].Text()).value_or(Time::max())};
+  if (credential.token.empty() && credential.identity.certificate.empty()) {
+    return Fail("the kubeconfig's exec plugin {} printed no token or certificate", name);
+  }
+  return credential;
+}
+
+}  // namespace
+
+Result<Credential> Credentials::Current() {
+  const std::scoped_lock lock(mutex_);
+  if (Clock::now() < current_.stale_at) return current_;
+  Result<Credential> fetched = Fetch();
+  if (fetched) current_ = *fetched;
+  return fetched;
+}
+
+bool Credentials::Expire() {
+  const std::scoped_lock lock(mutex_);
+  current_.stale_at = {};
+  return access_.exec || !access_.token_file.empty();
+}
+
+Result<Credential> Credentials::Fetch() const {
+  Credential credential{access_.token, access_.endpoint.tls.identity, Time::max()};
+  if (!access_.token_file.empty()) {
+    const auto token = ReadFile(access_.token_file);
+    if (!token) return Fail("the token file {}: {}", Printable(access_.token_file), token.error());
+    credential.token = Trim(*token);
+    // The kubelet replaces a token at least two minutes before it expires.
+    credential.stale_at = Clock::now() + std::chrono::minutes(1);
+  } else if (access_.exec && credential.token.empty() && credential.identity.key.empty()) {
+    return RunPlugin(*access_.exec);
+  }
+  return credential;
+}
+
+}  // namespace clustermark

@@ -1,0 +1,32 @@
+// Keeps up with a collection: lists it, watches it, and starts over after any failure.
+#pragma once
+
+#include <functional>
+#include <stop_token>
+
+#include "kube/client.h"
+
+namespace clustermark {
+
+// Doubles from a quarter of a second to half a minute, with jitter so that replicas spread out.
+class Backoff {
+ public:
+  Duration Next();
+  void Reset() { failures_ = 0; }
+
+ private:
+  int failures_ = 0;
+};
+
+struct Watcher {
+  // A fresh list follows, which replaces all that was known.
+  std::function<void()> on_relist = [] {};
+  std::function<void(Json object, bool deleted)> on_change;
+  std::function<void(const ApiError&)> on_error;
+};
+
+// Returns when stopped.
+void Follow(KubeClient& client, const Query& query, const Watcher& watcher,
+            const std::stop_token& stop);
+
+}  // namespace clustermark

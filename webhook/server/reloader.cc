@@ -1,0 +1,37 @@
+#include "server/reloader.h"
+
+#include <utility>
+
+#include "model/text.h"
+#include "system/files.h"
+
+namespace clustermark {
+
+Reloader::Contents Reloader::Read() const {
+  std::vector<std::string> contents;
+  for (const std::string& path : paths_) {
+    auto text = path.empty() ? "" : ReadFile(path);
+    if (!text) return Fail("{}: {}", Printable(path), text.error());
+    contents.push_back(std::move(*text));
+  }
+  return contents;
+}
+
+Result<> Reloader::Load() {
+  tried_ = seen_ = Read();
+  return tried_.and_then(apply_);
+}
+
+std::optional<Result<>> Reloader::Poll() {
+  // A pipe, as from `--config <(...)`, can be read only once.
+  for (const std::string& path : paths_) {
+    std::error_code ignored;
+    if (path == "-" || std::filesystem::is_other(path, ignored)) return std::nullopt;
+  }
+  const Contents now = Read();
+  if (std::exchange(seen_, now) != now || now == tried_) return std::nullopt;
+  tried_ = now;
+  return tried_.and_then(apply_);
+}
+
+}  // namespace clustermark

@@ -1,0 +1,204 @@
+#include "server/server.h"
+
+#include <sys/resource.h>
+
+#include <csignal>
+#include <thread>
+
+#include "kube/identity.h"
+#include "kube/watch.h"
+#include "manifest/settings_files.h"
+#include "model/text.h"
+#include "platform/infrastructure.h"
+#include "server/reloader.h"
+#include "server/reviewer.h"
+
+namespace clustermark {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Each of three API servers keeps 25 idle connections, and opens hundreds in a burst.
+constexpr std::size_t kMostConnections = 2048;
+
+sigset_t BlockStopSignals() {
+  sigset_t signals;
+  sigemptyset(&signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGINT);
+  pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
+
+// The usual soft limit of 1,024 is below the cap on connections.
+void RaiseFileLimit() {
+  rlimit limit{};
+  getrlimit(RLIMIT_NOFILE, &limit);
+  limit.rlim_cur = limit.rlim_max;
+  setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+class Server {
+ public:
+  Server(const ServerOptions& options, const Log& log) : options_(options), log_(log) {
+    policy_.Set(std::make_shared<Policy>(options.cluster));
+    metrics_.SetCluster(options.cluster);
+  }
+
+  Result<> Start() {
+    if (auto loaded = certificate_files_.Load().and_then([&] { return config_file_.Load(); });
+        !loaded) {
+      return loaded;
+    }
+    if (!options_.record_folder.empty()) {
+      auto opened = Recorder::Open(options_.record_folder, log_);
+      if (!opened) return Pass(opened);
+      recorder_ = std::move(*opened);
+    }
+    if (auto listening = Listen(); !listening) return listening;
+    jobs_.emplace_back([this](const std::stop_token& stop) { FollowFiles(stop); });
+    if (options_.client) {
+      jobs_.emplace_back([this](const std::stop_token& stop) { FollowCluster(stop); });
+    }
+    return {};
+  }
+
+  // Pooled connections keep bringing reviews after the pod has left its Service, and the API server
+  // does not retry one that meets a closed connection.
+  void Drain() {
+    ready_ = false;
+    webhook_->Drain();
+    log_.Info("draining");
+  }
+
+ private:
+  Result<> Listen() {
+    Reviewer& reviewer = reviewer_.emplace(policy_, metrics_, log_, recorder_.get());
+    auto webhook =
+        Listener::Start({.address = options_.listen,
+                         .max_connections = kMostConnections,
+                         .max_body_size = kMaxReviewSize,
+                         .tls = [this] { return tls_.Get(); },
+                         .handle = std::bind_front(&Reviewer::Handle, &reviewer),
+                         .on_refusal = std::bind_front(&Reviewer::NoteRefusal, &reviewer)});
+    if (!webhook) return Pass(webhook);
+    webhook_ = std::move(*webhook);
+    if (options_.probe_listen) {
+      // A listener of their own, so that a flood on the webhook's port cannot fail a probe.
+      auto probes = Listener::Start({.address = *options_.probe_listen,
+                                     .max_connections = kMostConnections,
+                                     .handle = std::bind_front(&Server::AnswerProbe, this)});
+      if (!probes) return Pass(probes);
+      probes_ = std::move(*probes);
+    }
+    log_.Info("serving", {{"listen", webhook_->address().ToString()},
+                          {"probes", probes_ ? probes_->address().ToString() : ""},
+                          {"id", options_.cluster.id},
+                          {"platform", options_.cluster.platform},
+                          {"version", options_.version}});
+    return {};
+  }
+
+  HttpReply AnswerProbe(const HttpRequest& request) {
+    if (request.path == "/healthz") return {200, "ok\n"};
+    if (request.path == "/readyz")
+      return ready_ ? HttpReply{200, "ok\n"} : HttpReply{503, "draining\n"};
+    if (request.path != "/metrics") return {404, "the paths are /healthz, /readyz and /metrics\n"};
+    return {200, metrics_.Render(webhook_->connections()), "text/plain; version=0.0.4"};
+  }
+
+  Result<> UseCertificate(const std::vector<std::string>& files) {
+    if (!options_.client_ca_file.empty() && files[2].empty()) {
+      return Fail("--client-ca-file {} is empty", Printable(options_.client_ca_file));
+    }
+    const auto tls = MakeServerTls({{files[0], files[1]}, files[2], options_.require_tls13});
+    if (!tls) return Fail("{}: {}", Printable(options_.certificate_file), tls.error());
+    tls_.Set(*tls);
+    metrics_.SetCertificateExpiry((*tls)->expiry);
+    return {};
+  }
+
+  Result<> UseConfig(const std::vector<std::string>& files) {
+    // Left so by a writer that failed, it would silently drop every exemption and `mode: warn`.
+    if (webhook_ && files[0].empty())
+      return Fail("the file is empty; for the defaults, write {{}}");
+    auto config = ParseConfigText(files[0], options_.config_file);
+    if (!config) return Pass(config);
+    policy_.Replace(&Policy::config, std::move(*config));
+    return {};
+  }
+
+  void FollowFiles(const std::stop_token& stop) {
+    const auto poll = [&](Reloader& files, std::string_view what) {
+      const auto outcome = files.Poll();
+      if (!outcome) return;
+      if (*outcome) {
+        log_.Info("reloaded", {{"file", what}});
+        return;
+      }
+      metrics_.CountReloadFailure(what);
+      log_.Write(Log::Level::kError, "cannot reload, so the last good one stays",
+                 {{"file", what}, {"error", outcome->error()}});
+    };
+    while (Sleep(stop, 500ms)) {
+      poll(certificate_files_, "certificate");
+      poll(config_file_, "config");
+    }
+  }
+
+  void FollowCluster(const std::stop_token& stop) {
+    const auto keep = [&](std::string_view cause) {
+      log_.Warn("keeping the last good id", {{"id", policy_.Get()->cluster.id}, {"error", cause}});
+    };
+    const auto on_change = [&](Json infrastructure, bool deleted) {
+      Cluster cluster = ReadCluster(infrastructure).value_or(Cluster());
+      const Result<> usable =
+          deleted ? Fail("the Infrastructure was deleted") : ValidateClusterId(cluster.id);
+      if (!usable) keep(usable.error());
+      if (!usable || cluster == policy_.Get()->cluster) return;
+      log_.Info("the cluster changed", {{"id", cluster.id}, {"platform", cluster.platform}});
+      policy_.Replace(&Policy::cluster, cluster);
+      metrics_.SetCluster(cluster);
+    };
+    Follow(
+        *options_.client, InfrastructureQuery(),
+        {.on_change = on_change, .on_error = [&](const ApiError& error) { keep(error.message); }},
+        stop);
+  }
+
+  // Members die in reverse: jobs stop, then listeners, then what they use.
+  const ServerOptions& options_;
+  const Log& log_;
+  Metrics metrics_{options_.version};
+  Live<Policy> policy_;
+  Live<ServerTls> tls_;
+  Reloader certificate_files_{
+      {options_.certificate_file, options_.key_file, options_.client_ca_file},
+      std::bind_front(&Server::UseCertificate, this)};
+  Reloader config_file_{{options_.config_file}, std::bind_front(&Server::UseConfig, this)};
+  std::unique_ptr<Recorder> recorder_;
+  std::optional<Reviewer> reviewer_;
+  std::atomic<bool> ready_ = true;
+  std::unique_ptr<Listener> webhook_;
+  std::unique_ptr<Listener> probes_;
+  std::vector<std::jthread> jobs_;
+};
+
+}  // namespace
+
+Result<> Serve(const ServerOptions& options, const Log& log) {
+  const sigset_t stop_signals = BlockStopSignals();
+  RaiseFileLimit();
+  Server server(options, log);
+  if (auto started = server.Start(); !started) return started;
+  int signal = 0;
+  sigwait(&stop_signals, &signal);
+  server.Drain();
+  // Ctrl-C, or a second signal, ends the delay.
+  const timespec delay{.tv_sec = options.shutdown_delay / 1s,
+                       .tv_nsec = options.shutdown_delay % 1s / 1ns};
+  if (signal == SIGTERM) sigtimedwait(&stop_signals, nullptr, &delay);
+  return {};
+}
+
+}  // namespace clustermark
