@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <thread>
 
-#include "system/files.h"
 #include "system/threads.h"
 
 namespace clustermark {
@@ -12,13 +11,13 @@ namespace {
 // Beyond this, more threads add memory and no speed.
 constexpr unsigned kMostThreads = 8;
 
+}  // namespace
+
 bool HasMarker(std::string text, std::span<const std::string_view> markers) {
   // Zero bytes are the other halves of UTF-16.
   std::erase(text, '\0');
   return std::ranges::any_of(markers, [&](std::string_view word) { return text.contains(word); });
 }
-
-}  // namespace
 
 void Reading::AddError(const FieldPath& at, std::string message) const {
   report.errors.push_back({file, document.Locate(at), std::move(message)});
@@ -39,7 +38,7 @@ Report ScanFiles(std::span<const Source> sources, std::span<const std::string_vi
   const auto scan = [&](std::size_t index) {
     const Source& source = sources[index];
     Report& part = parts[index];
-    auto text = source.error.empty() ? ReadFile(source.path) : std::unexpected(source.error);
+    auto text = source.Read();
     if (!text) {
       part.errors.push_back({source.Name(), {}, text.error()});
       return;

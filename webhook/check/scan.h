@@ -28,6 +28,8 @@ struct Reading {
 Report ScanFiles(std::span<const Source> sources, std::span<const std::string_view> markers,
                  const std::function<void(const Reading&)>& visit);
 
+bool HasMarker(std::string text, std::span<const std::string_view> markers);
+
 // The markers of files that hold objects that admission judges.
 std::vector<std::string_view> JudgedGroups();
 

@@ -5,7 +5,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "cli/commands/commands.h"
+#include "cli/complete.h"
 #include "cli/output.h"
 #include "cli/version.h"
 #include "model/text.h"
@@ -14,7 +14,9 @@ namespace clustermark {
 namespace {
 
 // In the order of help.
-constexpr std::array kCommands = {MakeServe, MakeCerts, MakeCheck, MakeMutate, MakeReplay};
+constexpr std::array kCommands = {
+    MakeServe, MakeCerts,   MakeCheck,   MakeMutate, MakeReplay,    MakeAudit,     MakeBackfill,
+    MakeLeaks, MakeExplain, MakeRelease, MakeDoctor, MakeUninstall, MakeCompletion};
 
 class LibraryFlags final : public Flags {
  public:
@@ -106,6 +108,11 @@ Result<Exit> RunGuarded(Command& command) {
 }  // namespace
 
 int RunCommandLine(std::span<char*> arguments) {
+  const std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  if (!words.empty() && words.front() == "__complete") {
+    for (const auto& word : Complete(kCommands, std::span(words).subspan(1))) Print(word + "\n");
+    return 0;
+  }
   const bool is_plugin = std::filesystem::path(arguments[0]).filename() == "kubectl-clustermark";
   CLI::App app("Keeps OpenShift's Machines from outliving their cluster or hanging in deletion.",
                is_plugin ? "kubectl clustermark" : "clustermark");

@@ -4,6 +4,7 @@
 
 #include <fmt/ranges.h>
 
+#include "audit/dump.h"
 #include "kube/identity.h"
 #include "manifest/settings_files.h"
 #include "model/text.h"
@@ -83,10 +84,15 @@ Result<Cluster> IdentityFlags::Complete(Cluster cluster) const {
   return cluster;
 }
 
-Result<Policy> IdentityFlags::FindPolicy() {
+Result<Policy> IdentityFlags::FindPolicy(std::span<Source> dump) {
   const auto config = ReadConfigFile(config_file);
   if (!config) return Pass(config);
-  return FindCluster().transform([&](const Cluster& cluster) { return Policy{cluster, *config}; });
+  const auto dumped = ClusterOfDump(IsGiven() ? std::span<Source>() : dump);
+  if (!dumped) return Pass(dumped);
+  const std::optional<Cluster>& own = *dumped;
+  const Result<Cluster> cluster = own ? Complete(*own) : FindCluster();
+  if (!cluster) return Pass(cluster);
+  return Policy{*cluster, *config};
 }
 
 }  // namespace clustermark

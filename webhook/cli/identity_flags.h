@@ -6,6 +6,7 @@
 
 #include "cli/command.h"
 #include "kube/client.h"
+#include "manifest/sources.h"
 #include "policy/engine.h"
 
 namespace clustermark {
@@ -20,9 +21,8 @@ class IdentityFlags {
   bool IsGiven() const { return !name_.empty() || !file_.empty(); }
   // With `allow_none`, a cluster that has no id gives an empty one.
   Result<Cluster> FindCluster(bool allow_none = false);
-  // Applies --platform to a cluster found elsewhere, and checks its id.
-  Result<Cluster> Complete(Cluster cluster) const;
-  Result<Policy> FindPolicy();
+  // Unless the id is given, the dump's own Infrastructure comes before the live cluster's.
+  Result<Policy> FindPolicy(std::span<Source> dump = {});
   // Connects on first use.
   Result<std::shared_ptr<KubeClient>> Client();
 
@@ -31,6 +31,8 @@ class IdentityFlags {
 
  private:
   Result<Cluster> AskCluster(bool allow_none);
+  // Applies --platform, and checks the id.
+  Result<Cluster> Complete(Cluster cluster) const;
 
   std::string name_;
   std::string platform_;

@@ -5,6 +5,7 @@
 
 #include <cstdio>
 
+#include "model/text.h"
 #include "system/process.h"
 
 namespace clustermark {
@@ -16,11 +17,22 @@ void PrintError(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
+void PrintGaps(std::span<const Gap> gaps) {
+  for (const auto& [what, cause] : gaps) {
+    PrintError(fmt::format("error: cannot list {}: {}\n", Printable(what), cause));
+  }
+}
+
 Result<> FlushOutput() {
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return {};
   struct stat status{};
   if (fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode)) return {};
   return Fail("the results could not be written; is the disk full?");
+}
+
+Exit PlanOnly() {
+  PrintError("Nothing was changed. To do this, add --yes.\n");
+  return Exit::kClean;
 }
 
 bool WantsColour() {

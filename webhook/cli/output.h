@@ -5,15 +5,20 @@
 #include <cstddef>
 #include <string_view>
 
-#include "model/result.h"
+#include "cli/command.h"
+#include "kube/discovery.h"
 
 namespace clustermark {
 
 void Print(std::string_view text);
 void PrintError(std::string_view text);
+void PrintGaps(std::span<const Gap> gaps);
 
 // Fails if any result was lost, as on a full disk. A reader that has left is no failure.
 Result<> FlushOutput();
+
+// Ends a command that has printed its plan and was not given --yes.
+Exit PlanOnly();
 
 bool WantsColour();
 

@@ -71,7 +71,6 @@ class LibraryClient final : public HttpClient {
     request.body = call.body;
     request.response_handler = [&](const httplib::Response& response) {
       answer.status = response.status;
-      answer.retry_after = response.get_header_value("Retry-After");
       return true;
     };
     request.content_receiver = [&](const char* data, size_t size, size_t, size_t) {
@@ -87,6 +86,10 @@ class LibraryClient final : public HttpClient {
     if (!result) return std::unexpected(Explain(result.error()));
     // Without a body, the response handler is not called.
     answer.status = result->status;
+    answer.retry_after = result->get_header_value("Retry-After");
+    for (const auto& [name, value] : result->headers) {
+      if (call.on_warning && name == "Warning") call.on_warning(value);
+    }
     return answer;
   }
 

@@ -31,6 +31,8 @@ struct HttpCall {
   std::chrono::seconds silence_limit{65};
   // Takes the body of a 200 reply as it arrives. Returning false ends the call, successfully.
   std::function<bool(std::string_view)> on_data;
+  // Hears each Warning header.
+  std::function<void(std::string_view)> on_warning;
 };
 
 struct HttpAnswer {

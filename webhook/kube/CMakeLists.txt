@@ -1,4 +1,6 @@
 clustermark_library(kube
-  SOURCES client.cc credentials.cc identity.cc kubeconfig.cc proxy.cc resource.cc watch.cc
+  SOURCES
+    client.cc credentials.cc discovery.cc guarded.cc identity.cc kubeconfig.cc proxy.cc resource.cc
+    stored.cc survey.cc watch.cc
   USES http model system
   PRIVATE manifest platform)

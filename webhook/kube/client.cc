@@ -113,29 +113,6 @@ ApiResult<JsonDocument> KubeClient::Get(std::string path, const std::stop_token&
   return Send({.target = std::move(path)}, stop);
 }
 
-ApiResult<JsonDocument> KubeClient::Create(std::string path, std::string object) {
-  return Send({.method = "POST", .target = std::move(path), .body = std::move(object)});
-}
-
-ApiResult<JsonDocument> KubeClient::Patch(std::string path, std::string json_patch) {
-  return Send({.method = "PATCH",
-               .target = std::move(path),
-               .headers = {{"Content-Type", "application/json-patch+json"}},
-               .body = std::move(json_patch)});
-}
-
-ApiResult<> KubeClient::Delete(const Resource& resource, Json metadata, bool unchanged) {
-  const std::string version =
-      unchanged ? R"(,"resourceVersion":)" + JsonString(metadata["resourceVersion"].Text()) : "";
-  const auto deleted = Send(
-      {.method = "DELETE",
-       .target = resource.Path(metadata["namespace"].Text(), metadata["name"].Text()),
-       .body = fmt::format(R"({{"propagationPolicy":"Background","preconditions":{{"uid":{}{}}}}})",
-                           JsonString(metadata["uid"].Text()), version)});
-  if (!deleted && !deleted.error().NotFound()) return Pass(deleted);
-  return {};
-}
-
 ApiResult<std::string> KubeClient::List(const Query& query, const std::function<void(Json)>& visit,
                                         const std::stop_token& stop) {
   std::string next;

@@ -23,6 +23,7 @@ struct ApiError {
   // Printable.
   std::string message;
 
+  bool Forbidden() const { return status == 403; }
   bool NotFound() const { return status == 404; }
   // A precondition or a patch's `test` failed: the object changed after it was read.
   bool Changed() const { return status == 409 || status == 422; }
@@ -55,10 +56,6 @@ class KubeClient {
 
   ApiResult<JsonDocument> Send(HttpCall call, const std::stop_token& stop = {});
   ApiResult<JsonDocument> Get(std::string path, const std::stop_token& stop = {});
-  ApiResult<JsonDocument> Create(std::string path, std::string object);
-  ApiResult<JsonDocument> Patch(std::string path, std::string json_patch);
-  // Only the object that `metadata` describes, by its uid; with `unchanged`, also by its version.
-  ApiResult<> Delete(const Resource& resource, Json metadata, bool unchanged = false);
 
   // Visits each item once, page by page, and gives the list's resourceVersion. A list that outlasts
   // a compaction fails with 410.

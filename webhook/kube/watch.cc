@@ -77,6 +77,7 @@ void Follow(KubeClient& client, const Query& query, const Watcher& watcher,
     if (outcome) outcome = WatchOnce(client, query, watcher, version, stop);
     if (!outcome) version.clear();
     if (!outcome && !stop.stop_requested()) watcher.on_error(outcome.error());
+    if (!outcome && outcome.error().NotFound() && watcher.ends_when_not_served) return;
     // A server that ends every watch at once is backed off from like one that fails.
     if (std::chrono::steady_clock::now() - started > 10s) backoff.Reset();
   } while (Sleep(stop, backoff.Next()));

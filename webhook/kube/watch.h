@@ -23,6 +23,7 @@ struct Watcher {
   std::function<void()> on_relist = [] {};
   std::function<void(Json object, bool deleted)> on_change;
   std::function<void(const ApiError&)> on_error;
+  bool ends_when_not_served = false;
 };
 
 // Returns when stopped.

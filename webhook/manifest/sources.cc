@@ -5,6 +5,7 @@
 #include <set>
 
 #include "model/text.h"
+#include "system/files.h"
 
 namespace clustermark {
 namespace {
@@ -78,6 +79,21 @@ class Walk {
 };
 
 }  // namespace
+
+Result<std::string> Source::Read() const {
+  if (!error.empty()) return std::unexpected(error);
+  return kept ? *kept : ReadFile(path);
+}
+
+void Source::KeepIfStream() {
+  if (!IsStream(path)) return;
+  auto text = Read();
+  if (text) {
+    kept = std::move(*text);
+  } else {
+    error = text.error();
+  }
+}
 
 std::vector<Source> ListSources(const std::vector<std::string>& paths,
                                 const std::vector<std::string>& excludes) {

@@ -1,8 +1,11 @@
 // Turns the paths on a command line into the files to read.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "model/result.h"
 
 namespace clustermark {
 
@@ -13,8 +16,13 @@ struct Source {
   bool discovered = false;
   // Why a folder could not be walked.
   std::string error;
+  // Of a stream, once it is kept.
+  std::optional<std::string> kept;
 
   std::string Name() const { return path == "-" ? "<stdin>" : path; }
+  Result<std::string> Read() const;
+  // Lets standard input or a pipe be read more than once.
+  void KeepIfStream();
 };
 
 // Folders give their .yaml, .yml and .json files, recursively and in order. A glob excludes a file

@@ -6,7 +6,7 @@
 #include <memory>
 #include <ranges>
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <openssl/evp.h>
 
 namespace clustermark {
@@ -57,6 +57,12 @@ std::string ShellWord(std::string_view text) {
 
 std::string Count(std::size_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+}
+
+std::string FirstFew(std::span<const std::string> items, std::size_t most) {
+  std::string text = fmt::to_string(fmt::join(items | std::views::take(most), ", "));
+  if (items.size() > most) text += fmt::format(" and {} more", items.size() - most);
+  return text;
 }
 
 std::string Lowercase(std::string_view text) {

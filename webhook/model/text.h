@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -21,6 +22,9 @@ std::string ShellWord(std::string_view text);
 
 // "1 file", "2 files".
 std::string Count(std::size_t count, std::string_view noun);
+
+// "a, b and 3 more".
+std::string FirstFew(std::span<const std::string> items, std::size_t most);
 
 std::string Lowercase(std::string_view text);
 std::string_view Trim(std::string_view text);

@@ -45,11 +45,14 @@ Tag ParseAssignment(std::string_view text) {
 
 std::vector<PlacedClaim> ClaimsIn(const Field& tags, Shape shape) {
   std::vector<PlacedClaim> claims;
-  const auto consider = [&](const Tag& tag, auto step) {
-    if (const auto claim = ClaimOf(tag)) claims.push_back({*claim, tag, tags.path / step});
+  const auto consider = [&](const Tag& tag, auto... step) {
+    if (const auto claim = ClaimOf(tag)) claims.push_back({*claim, tag, (tags.path / ... / step)});
   };
   if (shape == Shape::kMap) {
     for (const auto& [key, value] : tags.value.Members()) consider({key, value.Text()}, key);
+  } else if (shape == Shape::kAssignmentText) {
+    for (const std::string_view item : Split(tags.value.Text(), ','))
+      consider(ParseAssignment(item));
   } else {
     std::size_t index = 0;
     for (const Json item : tags.value.Items()) consider(TagOf(item, shape), index++);

@@ -30,6 +30,18 @@ std::vector<Edit> OpenStackMarks(const Field& provider_spec, const Cluster& clus
   return edits;
 }
 
+// describe-tags takes at most 20 balancers.
+constexpr std::string_view kAwsListing =
+    "aws ec2 describe-instances --output json > instances.json\n"
+    "aws ec2 describe-volumes --output json > volumes.json\n"
+    "aws ec2 describe-security-groups --output json > groups.json\n"
+    "aws elb describe-load-balancers --output json > elb.json\n"
+    "aws elbv2 describe-load-balancers --output json > elbv2.json\n"
+    "jq -r '.LoadBalancerDescriptions[].LoadBalancerName' elb.json |"
+    " xargs -r -n 20 aws elb describe-tags --output json --load-balancer-names > elb-tags.json\n"
+    "jq -r '.LoadBalancers[].LoadBalancerArn' elbv2.json |"
+    " xargs -r -n 20 aws elbv2 describe-tags --output json --resource-arns > elbv2-tags.json";
+
 std::vector<Platform> MakeTable() {
   return {
       {.name = "AWS",
@@ -37,7 +49,13 @@ std::vector<Platform> MakeTable() {
        .tags = {{"tags", kNameValueList}},
        // The provider discards every kubernetes.io/cluster/ tag, but passes these two on.
        .counted_marks = {kAwsLegacyMark, kAwsClusterApiMark},
-       .scopes = {{"region", "placement.region", "region", "region"}}},
+       .scopes = {{"region", "placement.region", "region", "region"}},
+       .destroy_matches =
+           "whatever has the tag kubernetes.io/cluster/<id>=owned or "
+           "sigs.k8s.io/cluster-api-provider-aws/cluster/<id>=owned in the cluster's region, and "
+           "the balancers and security groups in a VPC that has it; not the legacy tag "
+           "KubernetesCluster",
+       .listing = kAwsListing},
       {.name = "GCP",
        .provider_kind = "GCPMachineProviderSpec",
        .tags = {{"labels", kMap}, {"disks.*.labels", kMap}},
@@ -47,7 +65,12 @@ std::vector<Platform> MakeTable() {
                      "Destroy cannot delete a protected instance, and retries without end."},
                     {"disks.*.autoDelete", [](Json value) { return !value.IsTrue(); }, "true",
                      "The disk would outlive its Machine, and be billed until destroy."}},
-       .provider_marks = GcpMarks},
+       .provider_marks = GcpMarks,
+       .destroy_matches = "names that start with <id>-, and the labels "
+                          "kubernetes-io-cluster-<id>=owned and capg-cluster-<id>=owned, in the "
+                          "cluster's project",
+       .listing = "gcloud compute instances list --format=json > instances.json\n"
+                  "gcloud compute disks list --format=json > disks.json"},
       {.name = "Azure",
        .provider_kind = "AzureMachineProviderSpec",
        .tags = {{"tags", kMap}},
@@ -55,31 +78,52 @@ std::vector<Platform> MakeTable() {
                    "-rg"}},
        .blockers = {{"dataDisks.*.deletionPolicy",
                      [](Json value) { return value.Text() == "Detach"; }, "\"Delete\"",
-                     "The disk would outlive its Machine, and be billed until destroy."}}},
-      {.name = "VSphere", .provider_kind = "VSphereMachineProviderSpec"},
+                     "The disk would outlive its Machine, and be billed until destroy."}},
+       .destroy_matches = "the cluster's whole resource group, whatever the tags",
+       .listing = "az resource list --resource-group \"$(oc get infrastructure cluster -o "
+                  "jsonpath={.status.platformStatus.azure.resourceGroupName})\""},
+      {.name = "VSphere",
+       .provider_kind = "VSphereMachineProviderSpec",
+       .destroy_matches = "whatever has the tag <id> of the category openshift-<id>",
+       .listing = "govc tags.attached.ls <id>"},
       {.name = "OpenStack",
        .provider_kind = "OpenstackProviderSpec",
        .tags = {{"serverMetadata", kMap},
                 {"tags", kAssignmentList},
                 {"ports.*.tags", kAssignmentList}},
        .counted_marks = {kOpenStackMark},
-       .provider_marks = OpenStackMarks},
+       .provider_marks = OpenStackMarks,
+       .needs_provider_marks = true,
+       .destroy_matches =
+           "servers with the metadata openshiftClusterID=<id>, ports and trunks with "
+           "that tag, and volumes whose names start with <id> or that the cluster's "
+           "CSI driver made",
+       .listing = "openstack server list --long\n"
+                  "openstack port list --tags openshiftClusterID=<id>\n"
+                  "openstack volume list --long"},
       {.name = "Nutanix",
        .provider_kind = "NutanixMachineProviderConfig",
        .tags = {{"categories", kKeyValueList}},
-       .counted_marks = {kMarkPrefix}},
+       .counted_marks = {kMarkPrefix},
+       .destroy_matches = "virtual machines in the category kubernetes-io-cluster-<id>=owned",
+       .listing = "# In Prism Central, filter the VMs by the category kubernetes-io-cluster-<id>"},
       {.name = "IBMCloud",
        .provider_kind = "IBMCloudMachineProviderSpec",
        .tags = {{"tags", kNameValueList}},
        .scopes = {{"region", "region", "location", "region"}, {"VPC", "vpc", "", "vpc", "-vpc"}},
-       .destroy_needs_id_in_name = true},
+       .destroy_needs_id_in_name = true,
+       .destroy_matches = "instances whose names contain <id>, in the cluster's VPC",
+       .listing = "ibmcloud is instances"},
       {.name = "PowerVS",
        .provider_kind = "PowerVSMachineProviderConfig",
        .scopes = {{"workspace", "serviceInstance.id", "", "serviceInstanceGUID"}},
-       .destroy_needs_id_in_name = true},
+       .destroy_needs_id_in_name = true,
+       .destroy_matches = "instances whose names contain <id>, in the cluster's workspace",
+       .listing = "ibmcloud pi instance list"},
       {.name = "BareMetal",
        .provider_kind = "BareMetalMachineProviderSpec",
-       .tolerates_wrong_label = true},
+       .tolerates_wrong_label = true,
+       .destroy_matches = "nothing: hosts stay as they are"},
       {.name = "External"},
       {.name = "None"},
   };

@@ -14,7 +14,7 @@ namespace clustermark {
 // Field names are patterns for Field::Select, from the providerSpec's value.
 struct Platform {
   struct Tags {
-    enum class Shape { kMap, kNameValueList, kKeyValueList, kAssignmentList };
+    enum class Shape { kMap, kNameValueList, kKeyValueList, kAssignmentList, kAssignmentText };
     std::string_view field;
     Shape shape;
   };
@@ -52,6 +52,12 @@ struct Platform {
   bool tolerates_wrong_label = false;
   // The marks to add to a worker's providerSpec, where they are neither discarded nor harmful.
   std::vector<Edit> (*provider_marks)(const Field& provider_spec, const Cluster&) = nullptr;
+
+  // The provider adds no mark of its own, so without those an instance is not found.
+  bool needs_provider_marks = false;
+  // For people, with `<id>` for the cluster's id: what destroy deletes, and commands that list it.
+  std::string_view destroy_matches = "nothing: this platform has no destroyer";
+  std::string_view listing;
 
   bool HasMachineController() const { return !provider_kind.empty(); }
 };

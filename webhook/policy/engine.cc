@@ -33,7 +33,7 @@ std::vector<Finding> Check(const Rule& rule, const Object& object, const Request
   return rule.check({.object = object,
                      .cluster = cluster,
                      .platform = PlatformOf(object, cluster),
-                     .live = request.old_object.has_value() || object.IsStored()});
+                     .live = request.old_object || request.audited || object.IsStored()});
 }
 
 // Counts, so that a second disk with the same fault is new. The default severity is part of the

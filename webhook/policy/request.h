@@ -17,6 +17,8 @@ struct Request {
   std::string_view user;
   Json groups;
   bool dry_run = false;
+  // It is judged as it exists, and nobody is writing it.
+  bool audited = false;
 };
 
 }  // namespace clustermark

@@ -1,5 +1,6 @@
 #include "server/reloader.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "model/text.h"
@@ -23,11 +24,7 @@ Result<> Reloader::Load() {
 }
 
 std::optional<Result<>> Reloader::Poll() {
-  // A pipe, as from `--config <(...)`, can be read only once.
-  for (const std::string& path : paths_) {
-    std::error_code ignored;
-    if (path == "-" || std::filesystem::is_other(path, ignored)) return std::nullopt;
-  }
+  if (std::ranges::any_of(paths_, IsStream)) return std::nullopt;
   const Contents now = Read();
   if (std::exchange(seen_, now) != now || now == tried_) return std::nullopt;
   tried_ = now;

@@ -5,13 +5,12 @@
 #include <csignal>
 #include <thread>
 
-#include "kube/identity.h"
-#include "kube/watch.h"
 #include "manifest/settings_files.h"
 #include "model/text.h"
-#include "platform/infrastructure.h"
+#include "server/cluster_jobs.h"
 #include "server/reloader.h"
 #include "server/reviewer.h"
+#include "teardown/controller.h"
 
 namespace clustermark {
 namespace {
@@ -56,9 +55,16 @@ class Server {
       recorder_ = std::move(*opened);
     }
     if (auto listening = Listen(); !listening) return listening;
+    ApplyTeardown();
     jobs_.emplace_back([this](const std::stop_token& stop) { FollowFiles(stop); });
-    if (options_.client) {
-      jobs_.emplace_back([this](const std::stop_token& stop) { FollowCluster(stop); });
+    if (!options_.client) return {};
+    const ClusterJobs cluster{*options_.client, policy_, metrics_, log_};
+    if (options_.follows_cluster) {
+      jobs_.emplace_back(std::bind_front(&ClusterJobs::FollowIdentity, cluster));
+    }
+    if (options_.audit_interval > 0s) {
+      jobs_.emplace_back(
+          std::bind_front(&ClusterJobs::AuditEvery, cluster, options_.audit_interval));
     }
     return {};
   }
@@ -124,8 +130,19 @@ class Server {
       return Fail("the file is empty; for the defaults, write {{}}");
     auto config = ParseConfigText(files[0], options_.config_file);
     if (!config) return Pass(config);
+    // The webhook must never add a finalizer that this server cannot clear.
+    if (!config->teardown.empty() && !teardown_) {
+      const auto client = options_.client ? options_.client : KubeClient::Connect(options_.kube);
+      if (!client) return Fail("teardown needs the cluster: {}", client.error());
+      teardown_.emplace(
+          TeardownContext{*client, log_, std::bind_front(&Metrics::CountTeardown, &metrics_)});
+    }
     policy_.Replace(&Policy::config, std::move(*config));
     return {};
+  }
+
+  void ApplyTeardown() {
+    if (teardown_) teardown_->Apply(policy_.Get()->config.teardown);
   }
 
   void FollowFiles(const std::stop_token& stop) {
@@ -143,27 +160,8 @@ class Server {
     while (Sleep(stop, 500ms)) {
       poll(certificate_files_, "certificate");
       poll(config_file_, "config");
+      ApplyTeardown();
     }
-  }
-
-  void FollowCluster(const std::stop_token& stop) {
-    const auto keep = [&](std::string_view cause) {
-      log_.Warn("keeping the last good id", {{"id", policy_.Get()->cluster.id}, {"error", cause}});
-    };
-    const auto on_change = [&](Json infrastructure, bool deleted) {
-      Cluster cluster = ReadCluster(infrastructure).value_or(Cluster());
-      const Result<> usable =
-          deleted ? Fail("the Infrastructure was deleted") : ValidateClusterId(cluster.id);
-      if (!usable) keep(usable.error());
-      if (!usable || cluster == policy_.Get()->cluster) return;
-      log_.Info("the cluster changed", {{"id", cluster.id}, {"platform", cluster.platform}});
-      policy_.Replace(&Policy::cluster, cluster);
-      metrics_.SetCluster(cluster);
-    };
-    Follow(
-        *options_.client, InfrastructureQuery(),
-        {.on_change = on_change, .on_error = [&](const ApiError& error) { keep(error.message); }},
-        stop);
   }
 
   // Members die in reverse: jobs stop, then listeners, then what they use.
@@ -181,6 +179,7 @@ class Server {
   std::atomic<bool> ready_ = true;
   std::unique_ptr<Listener> webhook_;
   std::unique_ptr<Listener> probes_;
+  std::optional<TeardownController> teardown_;
   std::vector<std::jthread> jobs_;
 };
 

@@ -28,9 +28,10 @@ struct ServerOptions {
   Duration audit_interval{};
 
   Cluster cluster;
-  // Set when the id came from the cluster, which is then followed.
+  // Null when neither the id nor audits need the cluster.
   std::shared_ptr<KubeClient> client;
-  // For teardown, when the id came from elsewhere.
+  bool follows_cluster = false;
+  // For teardown, which a reloaded config can bring.
   KubeFlags kube;
 };
 

@@ -47,6 +47,11 @@ Result<std::string> ReadToEnd(int descriptor) {
   }
 }
 
+bool IsStream(const std::filesystem::path& path) {
+  std::error_code ignored;
+  return path == "-" || std::filesystem::is_other(path, ignored);
+}
+
 Result<> WriteFile(const std::filesystem::path& path, std::string_view content,
                    std::filesystem::perms permissions) {
   std::string draft = path.string() + ".XXXXXX";

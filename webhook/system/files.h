@@ -34,6 +34,9 @@ std::string LastError();
 Result<std::string> ReadFile(const std::filesystem::path& path);
 Result<std::string> ReadToEnd(int descriptor);
 
+// Standard input or a pipe, as from `<(...)`, which can be read only once.
+bool IsStream(const std::filesystem::path& path);
+
 // Readers see the old content or the new, never a part.
 Result<> WriteFile(const std::filesystem::path& path, std::string_view content,
                    std::filesystem::perms permissions);

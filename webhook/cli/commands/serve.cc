@@ -1,6 +1,7 @@
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/version.h"
+#include "model/text.h"
 #include "server/server.h"
 
 namespace clustermark {
@@ -29,6 +30,9 @@ class ServeCommand final : public Command {
     flags.AddSwitch("--allow-untagged-cloud", "Without an id, run anyway and admit with a warning",
                     allow_untagged_);
     flags.Add({"--record", "DIR", "Save each review there, for replay"}, options_.record_folder);
+    flags.Add({"--audit-interval", "DURATION",
+               "How often to audit the cluster; 0 for never. By default 1h, or 0 with a given id"},
+              audit_interval_);
     flags.Add({"--shutdown-delay", "DURATION", "How long to keep answering after SIGTERM"},
               options_.shutdown_delay);
     flags.Add({"--log-format", "FORMAT", "The log's format", false, {"json", "text"}}, log_format_);
@@ -51,7 +55,7 @@ class ServeCommand final : public Command {
     const auto cluster = identity_.FindCluster(allow_untagged_);
     if (!cluster) return Pass(cluster);
     options_.cluster = *cluster;
-    if (!identity_.IsGiven()) options_.client = identity_.Client().value_or(nullptr);
+    if (const auto connected = Connect(); !connected) return Pass(connected);
     options_.kube = identity_.kube;
     options_.config_file = identity_.config_file;
     options_.require_tls13 = tls_version_.ends_with('3');
@@ -63,10 +67,26 @@ class ServeCommand final : public Command {
   }
 
  private:
+  Result<> Connect() {
+    options_.follows_cluster = !identity_.IsGiven();
+    const std::string_view usual = options_.follows_cluster ? "1h" : "0";
+    const auto interval = ParseDuration(audit_interval_.empty() ? usual : audit_interval_);
+    if (!interval)
+      return Fail("--audit-interval is {}, not a duration such as 1h", Quote(audit_interval_));
+    options_.audit_interval = *interval;
+    if (!options_.follows_cluster && *interval == 0s) return {};
+    const auto client = identity_.Client();
+    // Without an id, --allow-untagged-cloud runs with no cluster too.
+    if (!client && identity_.IsGiven()) return Fail("--audit-interval: {}", client.error());
+    options_.client = client.value_or(nullptr);
+    return {};
+  }
+
   ServerOptions options_{.version = kVersion, .shutdown_delay = 5s};
   IdentityFlags identity_;
   std::string listen_ = ":8443";
   std::string probe_listen_;
+  std::string audit_interval_;
   std::string tls_version_ = "1.2";
   std::string log_format_ = "json";
   std::string log_level_ = "info";

@@ -34,10 +34,11 @@ void CheckIfPresent(const Field& found, const Subject& subject, std::vector<Find
   }
 }
 
-std::string ReplaceSetRemedy(std::string_view set, const Subject& subject) {
+// Follows the word "replace".
+std::string SetReplacement(std::string_view set, const Subject& subject) {
   return fmt::format(
-      "Replace {}, whose selector cannot change: create a new set with {}, then scale the old one "
-      "to 0 so that its Machines drain, and delete it.",
+      "{}, whose selector cannot change: create a new set with {}, then scale the old one to 0 so "
+      "that its Machines drain, and delete it.",
       set, Quote(subject.cluster.id));
 }
 
@@ -53,16 +54,15 @@ std::vector<Finding> CheckMachine(const Subject& subject) {
   if (label.value.IsMissing() && machine.IsMirror()) return {};
 
   Finding finding = Mismatch(label, subject);
+  const std::string replace =
+      subject.live ? "A live Machine must keep its label. If the stored one is wrong, replace "
+                   : "Replace ";
   if (const Json set = machine.Owner("MachineSet"); !set.IsMissing()) {
-    finding.remedy = ReplaceSetRemedy("MachineSet " + Quote(set["name"].Text()), subject);
-    if (subject.live) finding.remedy.insert(0, "Leave the stored label as it is. If it is wrong: ");
+    finding.remedy = replace + SetReplacement("MachineSet " + Quote(set["name"].Text()), subject);
   } else if (!machine.Owner("ControlPlaneMachineSet").IsMissing()) {
     finding.remedy = kControlPlaneRemedy;
   } else if (subject.live) {
-    finding.remedy = fmt::format(
-        "Leave the stored label as it is. If it is wrong: Replace the Machine with a new one "
-        "labelled {}.",
-        Quote(subject.cluster.id));
+    finding.remedy = fmt::format("{}it with a new one for {}.", replace, Quote(subject.cluster.id));
   }
   return {finding};
 }
@@ -103,8 +103,9 @@ std::vector<Finding> CheckSet(const Subject& subject) {
 
   if (subject.live && selector_is_wrong) {
     for (Finding& finding : findings) {
-      finding.remedy = set.kind() == Kind::kMachineSet ? ReplaceSetRemedy("this set", subject)
-                                                       : std::string(kControlPlaneRemedy);
+      finding.remedy = set.kind() == Kind::kMachineSet
+                           ? "Replace " + SetReplacement("this set", subject)
+                           : std::string(kControlPlaneRemedy);
     }
   }
   return findings;

@@ -1,6 +1,7 @@
 // Marks that say another cluster owns the object or its instance.
 #include <algorithm>
 
+#include "model/names.h"
 #include "model/text.h"
 #include "platform/marks.h"
 #include "policy/rules/checks.h"
@@ -40,12 +41,35 @@ void CheckTags(const Field& tags, Shape shape, std::span<const std::string_view>
   }
 }
 
+// Tags that a cloud controller or a CSI driver puts on the balancers and volumes that it makes.
+void CheckPassedOnTags(const Subject& subject, std::vector<Finding>& findings) {
+  const Field root = subject.object.root();
+  const auto check = [&](const Field& tags, std::vector<std::string_view> counted_marks) {
+    CheckTags(tags, Shape::kAssignmentText, counted_marks, subject, findings);
+  };
+  if (subject.object.kind_name() == "Service") {
+    check(root["metadata"]["annotations"]
+              ["service.beta.kubernetes.io/aws-load-balancer-additional-resource-tags"],
+          {kAwsMark, kAwsClusterApiMark, kAwsLegacyMark});
+    return;
+  }
+  for (const auto& [key, value] : root.value["parameters"].Members()) {
+    const Field parameter{value, root["parameters"].path / key};
+    // The EBS driver refuses keys under kubernetes.io, so those never reach a volume.
+    if (key.starts_with("tagSpecification")) check(parameter, {kAwsClusterApiMark, kAwsLegacyMark});
+    if (key == "labels") check(parameter, {kMarkPrefix, kGcpClusterApiMark});
+    if (key == "tags") check(parameter, {});
+  }
+}
+
 }  // namespace
 
 std::vector<Finding> CheckForeignOwner(const Subject& subject) {
   const Object& object = subject.object;
   std::vector<Finding> findings;
   CheckTags(object.Labels(), Shape::kMap, {}, subject, findings);
+  // Only an audit brings other kinds here: load-balancer Services and StorageClasses.
+  if (object.kind() == Kind::kOther) CheckPassedOnTags(subject, findings);
   if (object.kind() != Kind::kMachine) {
     const Field machine = object.kind() == Kind::kClusterApi ? object.root()["spec"]["template"]
                                                              : object.MachineTemplate();

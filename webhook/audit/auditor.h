@@ -1,0 +1,47 @@
+// Judges existing objects one at a time, so that a cluster is never held in memory, and settles
+// at the end what needs all of them.
+#pragma once
+
+#include <functional>
+#include <mutex>
+#include <set>
+
+#include "model/time.h"
+#include "policy/engine.h"
+#include "report/report.h"
+
+namespace clustermark {
+
+struct AuditOptions {
+  Policy policy;
+  Time now;
+  // A node's drain can take most of an hour.
+  Duration stuck_after = std::chrono::hours(1);
+};
+
+class Auditor {
+ public:
+  explicit Auditor(const AuditOptions& options);
+
+  // The config's entries, and the IngressController preset whether it is configured or not.
+  std::span<const TeardownEntry> families() const { return families_; }
+
+  // From any thread, each with a report of its own. Gives null for an object that is skipped.
+  Judged* Add(const Object& object, Report& report, const std::function<Entry(Finding)>& place);
+  // Every parent of that family has been added, even if there was none.
+  void SawAllParents(std::size_t family);
+  void ForgetParents(std::size_t family);
+  void Finish(Report& report);
+
+ private:
+  // Null if the object is in no family.
+  std::optional<std::vector<Finding>> PossibleOrphans(const Object& object);
+
+  const AuditOptions& options_;
+  std::vector<TeardownEntry> families_;
+  std::mutex mutex_;
+  // `family/name` of each parent, and `family/` once any is known.
+  std::set<std::string, std::less<>> parents_;
+};
+
+}  // namespace clustermark

@@ -1,0 +1,44 @@
+#include "audit/backfill.h"
+
+#include "admission/patch.h"
+#include "audit/existing.h"
+#include "check/scan.h"
+#include "kube/survey.h"
+
+namespace clustermark {
+namespace {
+
+Operations MarkOperations(const Resource& resource, Json root, const Policy& policy) {
+  std::vector<Edit> edits = MissingEdits(Object(root), policy);
+  std::erase_if(edits, [](const Edit& edit) { return edit.kind != EditKind::kMetadataMark; });
+  return edits.empty() ? "" : IfUnchanged(Stored::Of(resource, root), BuildPatch(edits, root));
+}
+
+}  // namespace
+
+Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy) {
+  const auto discovery = Discover(client, JudgedGroups());
+  if (!discovery) return std::unexpected(discovery.error().message);
+  BackfillPlan plan{.gaps = discovery->gaps};
+  for (const JudgedKind& kind : JudgedKinds()) {
+    const Resource* const resource = discovery->Find(kind.group, kind.name);
+    if (!resource || kind.kind == Kind::kClusterApi || kind.kind == Kind::kControlPlaneMachineSet) {
+      continue;
+    }
+    const Query query{.resource = *resource, .labels = "!" + policy.cluster.MarkKey()};
+    plan.gaps.append_range(Survey(client, {&query, 1}, [&](std::size_t, Json object) {
+      Operations operations = MarkOperations(*resource, object, policy);
+      if (operations.empty()) return;
+      plan.objects.push_back({Stored::Of(*resource, object), std::move(operations)});
+    }));
+  }
+  return plan;
+}
+
+ApiResult<bool> Backfill(KubeClient& client, const Unmarked& unmarked, const Policy& policy) {
+  return Amend(client, unmarked.object, unmarked.operations, [&](Json current) {
+    return MarkOperations(unmarked.object.resource, current, policy);
+  });
+}
+
+}  // namespace clustermark

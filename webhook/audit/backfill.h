@@ -1,0 +1,27 @@
+// Adds the metadata mark to objects that predate the webhook, and nothing else.
+#pragma once
+
+#include <vector>
+
+#include "kube/discovery.h"
+#include "kube/guarded.h"
+#include "policy/engine.h"
+
+namespace clustermark {
+
+struct Unmarked {
+  Stored object;
+  Operations operations;
+};
+
+struct BackfillPlan {
+  std::vector<Unmarked> objects;
+  std::vector<Gap> gaps;
+};
+
+Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy);
+
+// An object that has changed since the plan is judged again. False if it then needs no mark.
+ApiResult<bool> Backfill(KubeClient& client, const Unmarked& unmarked, const Policy& policy);
+
+}  // namespace clustermark

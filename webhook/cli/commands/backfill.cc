@@ -1,0 +1,73 @@
+#include "audit/backfill.h"
+
+#include <mutex>
+
+#include "cli/commands/commands.h"
+#include "cli/identity_flags.h"
+#include "cli/output.h"
+#include "model/text.h"
+#include "system/threads.h"
+
+namespace clustermark {
+namespace {
+
+class BackfillCommand final : public Command {
+ public:
+  Help Define(Flags& flags) override {
+    identity_.Define(flags);
+    flags.AddSwitch("--yes", "Add the marks, instead of printing the plan", yes_);
+    return {"backfill", "Add the missing metadata mark to existing objects",
+            "clustermark backfill\n"
+            "clustermark backfill --yes"};
+  }
+
+  Result<Exit> Run() override {
+    const auto policy = identity_.FindPolicy();
+    if (!policy) return Pass(policy);
+    const auto client = identity_.Client();
+    if (!client) return Pass(client);
+    const auto plan = PlanBackfill(**client, *policy);
+    if (!plan) return Pass(plan);
+    Print(plan->objects.empty()
+              ? "No object that was read lacks the mark.\n"
+              : fmt::format("Add the label {}=owned to {}:\n", policy->cluster.MarkKey(),
+                            Count(plan->objects.size(), "object")));
+    for (const Unmarked& unmarked : plan->objects) Print("  " + unmarked.object.Describe() + "\n");
+    Exit status = Exit::kClean;
+    if (!plan->objects.empty())
+      status = yes_ ? Apply(**client, plan->objects, *policy) : PlanOnly();
+    PrintGaps(plan->gaps);
+    return plan->gaps.empty() ? status : Exit::kFailed;
+  }
+
+ private:
+  static Exit Apply(KubeClient& client, const std::vector<Unmarked>& objects,
+                    const Policy& policy) {
+    std::mutex mutex;
+    std::size_t done = 0;
+    std::size_t marked = 0;
+    std::string errors;
+    ParallelFor(objects.size(), kCallsAtOnce, [&](std::size_t i) {
+      const ApiResult<bool> outcome = Backfill(client, objects[i], policy);
+      const std::scoped_lock lock(mutex);
+      marked += outcome.value_or(false) ? 1 : 0;
+      if (!outcome) {
+        errors +=
+            fmt::format("error: {}: {}\n", objects[i].object.Describe(), outcome.error().message);
+      }
+      ShowProgress(++done, objects.size());
+    });
+    PrintError(errors);
+    Print(fmt::format("Marked {} of {}.\n", marked, objects.size()));
+    return errors.empty() ? Exit::kClean : Exit::kFailed;
+  }
+
+  IdentityFlags identity_;
+  bool yes_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeBackfill() { return std::make_unique<BackfillCommand>(); }
+
+}  // namespace clustermark

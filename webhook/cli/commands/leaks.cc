@@ -1,0 +1,93 @@
+#include "inventory/leaks.h"
+
+#include "audit/dump.h"
+#include "cli/commands/commands.h"
+#include "cli/identity_flags.h"
+#include "cli/output.h"
+#include "cli/report_flags.h"
+#include "inventory/guide.h"
+#include "inventory/inventory.h"
+#include "inventory/script.h"
+
+namespace clustermark {
+namespace {
+
+class LeaksCommand final : public Command {
+ public:
+  Help Define(Flags& flags) override {
+    flags.Add({.names = "--inventory",
+               .placeholder = "FILE",
+               .help = "The cloud's listings; without any, how to make them is printed",
+               .greedy = true},
+              inventory_);
+    paths_.Define(flags, "A dump or a must-gather folder; by default the live cluster", false);
+    identity_.Define(flags);
+    report_.Define(flags, {"script"});
+    return {"leaks", "Find the cloud resources that destroy will miss",
+            "clustermark leaks\n"
+            "clustermark leaks --inventory instances.json disks.json -o script > mark.sh\n"
+            "clustermark leaks must-gather.local.123/ --inventory instances.json"};
+  }
+
+  Result<Exit> Run() override {
+    std::vector<Source> dump = paths_.Sources();
+    std::vector<Source> listings = SortInventory(dump);
+    const bool is_live = paths_.paths.empty() && dump.empty();
+    const auto policy = identity_.FindPolicy(dump);
+    if (!policy) return Pass(policy);
+    const Cluster& cluster = policy->cluster;
+    if (inventory_.empty()) {
+      if (report_.format != "text") return Fail("-o {} needs --inventory", report_.format);
+      Print(DestroyGuide(cluster));
+      return Exit::kClean;
+    }
+    Report report;
+    const std::vector<CloudResource> resources = ReadInventory(listings, report);
+    const bool listings_are_whole = report.errors.empty();
+    for (const CloudResource& resource : resources) {
+      if (cluster.platform.empty() || cluster.platform == resource.platform) continue;
+      return Fail("{} is a listing of {}, but the cluster is on {}", Printable(resource.file),
+                  resource.platform, cluster.platform);
+    }
+    const auto ask_cluster = [](const auto& client) { return UsageInCluster(*client); };
+    const Result<Usage> usage =
+        is_live ? identity_.Client().and_then(ask_cluster) : UsageInFiles(dump);
+    if (!usage) return Pass(usage);
+    if (usage->kinds_read.empty() && usage->report.errors.empty()) {
+      return Fail("the dump holds no Machine, Node, PersistentVolume or Service to compare with");
+    }
+    Leaks leaks = FindLeaks(resources, *usage, *policy);
+    report.Append(usage->report);
+    report.Append(std::move(leaks.report));
+    if (report_.format == "script") Print(AsScript(leaks.repairs));
+    const Exit status = report_.Finish(report, "leaks");
+    if (listings_are_whole && !resources.empty()) return status;
+    return Fail("{}leaks reads the output of these commands:\n  {}",
+                listings_are_whole ? "the listings hold no resource; " : "",
+                Trim(ReadableListings(cluster)));
+  }
+
+ private:
+  // In `--inventory FILE... PATH...` only their content tells the dump from the listings.
+  std::vector<Source> SortInventory(std::vector<Source>& dump) const {
+    std::vector<Source> listings;
+    for (const std::string& path : inventory_) {
+      std::vector<Source> sources = ListSources({path}, paths_.excludes);
+      for (Source& source : sources) source.KeepIfStream();
+      const bool is_dump = std::ranges::any_of(sources, IsDump);
+      std::ranges::move(sources, std::back_inserter(is_dump ? dump : listings));
+    }
+    return listings;
+  }
+
+  std::vector<std::string> inventory_;
+  PathFlags paths_;
+  IdentityFlags identity_;
+  ReportFlags report_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeLeaks() { return std::make_unique<LeaksCommand>(); }
+
+}  // namespace clustermark

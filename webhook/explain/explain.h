@@ -1,0 +1,38 @@
+// Why an object or a namespace does not finish being deleted. It changes nothing.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "explain/target.h"
+
+namespace clustermark {
+
+// All text but the finalizer's name is printable.
+struct Hold {
+  std::string finalizer;
+  std::string cleared_by;
+  std::vector<std::string> waits_for;
+  std::string if_forced;
+};
+
+struct Terminating {
+  Stored stored;
+  std::vector<Hold> holds;
+};
+
+struct Explanation {
+  // With no holds unless it is terminating.
+  Terminating target;
+  // Of a namespace.
+  std::vector<Terminating> contents;
+  // What else is in the way, as sentences.
+  std::vector<std::string> causes;
+  std::vector<Gap> gaps;
+
+  bool IsStuck() const { return target.stored.deleted_at || !contents.empty(); }
+};
+
+Explanation Explain(KubeClient& client, const Discovery& discovery, const Target& target);
+
+}  // namespace clustermark

@@ -1,0 +1,117 @@
+#include "install/uninstall.h"
+
+#include <algorithm>
+#include <ranges>
+
+#include "kube/guarded.h"
+#include "model/names.h"
+#include "model/text.h"
+#include "system/threads.h"
+
+namespace clustermark {
+namespace {
+
+using namespace std::chrono_literals;
+
+bool IsServer(const Stored& object) { return object.resource == DeploymentKind(); }
+
+std::vector<Stored> Servers(const Footprint& footprint) {
+  return footprint.installed | std::views::filter(IsServer) | std::ranges::to<std::vector>();
+}
+
+std::vector<Stored> TheRest(const Footprint& footprint) {
+  std::vector<Stored> rest = footprint.installed;
+  std::erase_if(rest, IsServer);
+  // cert-manager would make a Secret again while its Certificate lasts.
+  std::ranges::stable_sort(rest, {}, [](const Stored& object) {
+    return std::pair(object.resource.kind == "Namespace", object.resource.kind == "Secret");
+  });
+  return rest;
+}
+
+Result<> DeleteAll(KubeClient& client, const std::vector<Stored>& objects) {
+  for (const Stored& object : objects) {
+    const auto deleted = Delete(client, object);
+    if (!deleted) return Fail("cannot delete {}: {}", object.Describe(), deleted.error().message);
+  }
+  return {};
+}
+
+// A server that still ran would put its finalizer back. A pod on a dead node never goes, so the
+// wait is bounded, and the search that follows is what decides.
+void AwaitPodsGone(KubeClient& client, const std::string& name_space) {
+  const Query pods{.resource = {"v1", "Pod", "pods"},
+                   .name_space = name_space,
+                   .labels = fmt::format("{}={}", kAppLabel, kAppName),
+                   .fields = "status.phase=Running",
+                   .metadata_only = true};
+  for (auto waited = 0ms; waited < 45s; waited += 500ms) {
+    bool any = false;
+    if (!client.List(pods, [&](Json) { any = true; }) || !any) return;
+    Sleep({}, 500ms);
+  }
+}
+
+Result<> Release(KubeClient& client, const std::vector<Stored>& held) {
+  std::vector<ApiResult<bool>> outcomes(held.size());
+  ParallelFor(held.size(), kCallsAtOnce, [&](std::size_t i) {
+    outcomes[i] = RemoveFinalizer(client, held[i], kTeardownFinalizer);
+  });
+  for (const auto& [object, outcome] : std::views::zip(held, outcomes)) {
+    if (outcome) continue;
+    return Fail("cannot remove {} from {}: {}", kTeardownFinalizer, object.Describe(),
+                outcome.error().message);
+  }
+  return {};
+}
+
+// Until a fresh search finds none: more may have been added after the plan was made.
+Result<std::vector<Gap>> ReleaseAll(KubeClient& client, std::vector<Stored> held) {
+  constexpr int kMostRounds = 3;
+  for (int round = 0; round < kMostRounds; ++round) {
+    if (const auto released = Release(client, held); !released) return Pass(released);
+    // Time for a server that runs outside the cluster to show itself.
+    if (!held.empty()) Sleep({}, 500ms);
+    auto found = FindFootprint(client);
+    if (!found) return Pass(found);
+    if (found->held.empty()) return std::move(found->gaps);
+    held = std::move(found->held);
+  }
+  return Fail("{} keeps coming back on {}, so a clustermark server is still running; stop it",
+              kTeardownFinalizer, held.front().Describe());
+}
+
+}  // namespace
+
+std::string DescribeUninstall(const Footprint& footprint) {
+  std::string plan;
+  const auto add = [&](std::string_view step, const std::vector<Stored>& objects) {
+    if (!objects.empty()) plan += fmt::format("{}:\n", step);
+    for (const Stored& object : objects) plan += "  " + object.Describe() + "\n";
+  };
+  add("Unregister", footprint.registrations);
+  add("Stop", Servers(footprint));
+  add(fmt::format("Remove the finalizer {} from", kTeardownFinalizer), footprint.held);
+  add("Delete", TheRest(footprint));
+  return plan;
+}
+
+Result<std::vector<Gap>> Uninstall(KubeClient& client, const Footprint& footprint,
+                                   const std::function<void(std::string_view)>& say) {
+  if (const auto done = DeleteAll(client, footprint.registrations); !done) return Pass(done);
+  say("Unregistered the webhooks.");
+  if (const auto done = DeleteAll(client, Servers(footprint)); !done) return Pass(done);
+  // By any of its objects, since an interrupted run may have deleted the Deployment.
+  for (const Stored& object : footprint.installed) {
+    if (object.resource.kind == "ServiceAccount") AwaitPodsGone(client, object.name_space);
+  }
+  say("Stopped the server.");
+  auto gaps = ReleaseAll(client, footprint.held);
+  if (!gaps) return gaps;
+  say(fmt::format("No object that could be listed has {}.", kTeardownFinalizer));
+  if (const auto done = DeleteAll(client, TheRest(footprint)); !done) return Pass(done);
+  say("Deleted the rest. Marks and other controllers' finalizers stay.");
+  return gaps;
+}
+
+}  // namespace clustermark

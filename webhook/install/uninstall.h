@@ -1,0 +1,19 @@
+// Removes clustermark in an order that never leaves anything waiting for it. It needs no running
+// server, and each step can be repeated.
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "install/installation.h"
+
+namespace clustermark {
+
+// Empty when nothing is left to remove.
+std::string DescribeUninstall(const Footprint& footprint);
+
+// `say` hears of each finished step. Gives what could not be searched for our finalizer.
+Result<std::vector<Gap>> Uninstall(KubeClient& client, const Footprint& footprint,
+                                   const std::function<void(std::string_view)>& say);
+
+}  // namespace clustermark

@@ -1,0 +1,44 @@
+// The cloud resources that a cluster's own objects refer to.
+#pragma once
+
+#include <set>
+#include <span>
+#include <vector>
+
+#include "inventory/cloud_resource.h"
+#include "kube/client.h"
+#include "manifest/sources.h"
+#include "report/report.h"
+
+namespace clustermark {
+
+// In rising order of how sure it is that destroy should delete the resource.
+enum class Origin {
+  // Someone made it and lent it to the cluster.
+  kBorrowed,
+  // Only the admin can say.
+  kUnclear,
+  kCreated,
+};
+
+struct Use {
+  CloudReference of;
+  // Printable: `Machine openshift-machine-api/worker-a`.
+  std::string user;
+  Origin origin = Origin::kBorrowed;
+  // A Machine whose instance is not made yet knows only its name.
+  bool is_guess = false;
+};
+
+struct Usage {
+  std::vector<Use> uses;
+  // Which of Machine, Node, PersistentVolume and Service were read.
+  std::set<std::string> kinds_read;
+  // Its errors only.
+  Report report;
+};
+
+Result<Usage> UsageInCluster(KubeClient& client);
+Usage UsageInFiles(std::span<const Source> sources);
+
+}  // namespace clustermark

@@ -1,0 +1,59 @@
+#include "teardown/controller.h"
+
+#include <algorithm>
+
+#include "kube/guarded.h"
+#include "kube/watch.h"
+#include "model/names.h"
+#include "system/threads.h"
+#include "teardown/children.h"
+#include "teardown/plan.h"
+
+namespace clustermark {
+
+void TeardownController::Apply(const std::vector<TeardownEntry>& entries) {
+  if (entries == entries_) return;
+  jobs_.clear();
+  entries_ = entries;
+  for (const TeardownEntry& entry : entries_) {
+    if (!std::ranges::contains(known_, entry.parent)) known_.push_back(entry.parent);
+    jobs_.emplace_back([&](const std::stop_token& stop) { RunTeardown(entry, context_, stop); });
+  }
+  for (const Collection& kind : known_) {
+    jobs_.emplace_back([&](const std::stop_token& stop) { FreeAbandoned(kind, stop); });
+  }
+}
+
+void TeardownController::FreeAbandoned(const Collection& kind, const std::stop_token& stop) const {
+  KubeClient& client = *context_.client;
+  const auto sweep = [&](Query query) -> ApiResult<> {
+    std::vector<Stored> abandoned;
+    const auto collect = [&](Json object) {
+      Stored stored = Stored::Of(query.resource, object);
+      if (IsAbandoned(stored, entries_)) abandoned.push_back(std::move(stored));
+    };
+    query.name_space.clear();
+    auto listed = client.List(query, collect, stop);
+    if (!listed && listed.error().Forbidden()) {
+      query.name_space = kind.name_space;
+      listed = client.List(query, collect, stop);
+    }
+    if (!listed) return Pass(listed);
+    ApiResult<> outcome;
+    for (const Stored& object : abandoned) {
+      const auto removed = RemoveFinalizer(client, object, kTeardownFinalizer, stop);
+      if (!removed) outcome = Pass(removed);
+    }
+    return outcome;
+  };
+  for (Backoff backoff; !stop.stop_requested(); Sleep(stop, backoff.Next())) {
+    const ApiResult<> swept = QueryFor(client, kind, stop).and_then(sweep);
+    if (swept || swept.error().NotFound()) return;
+    if (!swept.error().Forbidden()) continue;
+    context_.log.Warn("our finalizer may be left on a kind; run clustermark doctor",
+                      {{"kind", kind.kind}, {"error", swept.error().message}});
+    return;
+  }
+}
+
+}  // namespace clustermark

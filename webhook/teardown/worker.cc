@@ -1,0 +1,223 @@
+#include "teardown/worker.h"
+
+#include <ranges>
+#include <thread>
+
+#include <fmt/ranges.h>
+
+#include "kube/discovery.h"
+#include "kube/guarded.h"
+#include "kube/watch.h"
+#include "model/names.h"
+#include "system/threads.h"
+#include "teardown/children.h"
+#include "teardown/event.h"
+#include "teardown/plan.h"
+
+namespace clustermark {
+namespace {
+
+using Clock = std::chrono::system_clock;
+
+// A parent that is owed a step.
+struct Task {
+  Parent parent;
+  Time first_attempt;
+  // As of the start of this attempt, before the children are listed.
+  bool is_late = false;
+};
+
+class Worker {
+ public:
+  Worker(const TeardownEntry& entry, const TeardownContext& context, std::stop_token stop)
+      : entry_(entry), context_(context), client_(*context.client), stop_(std::move(stop)) {}
+
+  void Run() {
+    std::vector<std::jthread> watches;
+    watches.emplace_back([this] {
+      Watch(entry_.parent, "", std::bind_front(&Worker::OnParent, this), [this] {
+        const std::scoped_lock lock(mutex_);
+        tasks_.clear();
+      });
+    });
+    for (const ChildSelector& child : entry_.children) {
+      if (entry_.retired) break;
+      watches.emplace_back([&] {
+        const auto on_change = [&](const Resource&, Json object, bool) { OnChild(child, object); };
+        Watch(child.collection, child.owner_label, on_change, [] {});
+      });
+    }
+    Duration wait = std::chrono::hours(1);
+    while (bell_.Wait(stop_, wait)) wait = Reconcile();
+  }
+
+ private:
+  void Watch(const Collection& collection, const std::string& labels,
+             const std::function<void(const Resource&, Json, bool)>& on_change,
+             const std::function<void()>& on_relist) {
+    std::string last_error;
+    const auto on_error = [&](const ApiError& error) {
+      if (std::exchange(last_error, error.message) == error.message || stop_.stop_requested())
+        return;
+      context_.log.Warn("teardown cannot watch a kind",
+                        {{"kind", collection.kind}, {"error", error.message}});
+    };
+    Backoff backoff;
+    do {
+      auto query = QueryFor(client_, collection, stop_);
+      if (!query) {
+        on_error(query.error());
+        continue;
+      }
+      query->labels = labels;
+      // The kind's version may be withdrawn, and must then be found again.
+      Follow(client_, *query,
+             {.on_relist = on_relist,
+              .on_change = std::bind_front(on_change, query->resource),
+              .on_error = on_error,
+              .ends_when_not_served = true},
+             stop_);
+    } while (Sleep(stop_, backoff.Next()));
+  }
+
+  void OnParent(const Resource& resource, Json object, bool deleted) {
+    Parent parent = PlanParent(entry_, resource, object);
+    const std::scoped_lock lock(mutex_);
+    if (deleted || parent.step == Step::kNothing) {
+      tasks_.erase(parent.stored.name);
+      return;
+    }
+    Task& task = tasks_[parent.stored.name];
+    if (task.parent.stored.uid != parent.stored.uid || task.parent.step != parent.step) task = {};
+    task.parent = std::move(parent);
+    bell_.Ring();
+  }
+
+  void OnChild(const ChildSelector& selector, Json child) {
+    const std::scoped_lock lock(mutex_);
+    if (tasks_.contains(child["metadata"]["labels"][selector.owner_label].Text())) bell_.Ring();
+  }
+
+  std::vector<Task> TakeSnapshot() {
+    const std::scoped_lock lock(mutex_);
+    for (Task& task : tasks_ | std::views::values) {
+      if (task.first_attempt == Time()) task.first_attempt = Clock::now();
+      task.is_late = Clock::now() >= Deadline(task);
+    }
+    return tasks_ | std::views::values | std::ranges::to<std::vector>();
+  }
+
+  // Gives how long to wait if no watch has news.
+  Duration Reconcile() {
+    const std::vector<Task> tasks = TakeSnapshot();
+    std::set<std::string> dying;
+    for (const Task& task : tasks) {
+      if (task.parent.step == Step::kDeleteChildren) dying.insert(task.parent.stored.name);
+    }
+    const Children children =
+        dying.empty() ? Children() : ListChildren(client_, entry_, dying, stop_);
+    ParallelFor(tasks.size(), kCallsAtOnce, [&](std::size_t i) {
+      if (!stop_.stop_requested()) Perform(tasks[i], children);
+    });
+
+    const std::scoped_lock lock(mutex_);
+    if (tasks_.empty()) {
+      retry_.Reset();
+      return std::chrono::hours(1);
+    }
+    Duration wait = retry_.Next();
+    for (const Task& task : tasks_ | std::views::values) {
+      if (task.is_late || task.parent.step != Step::kDeleteChildren) continue;
+      wait = std::min(wait, std::chrono::ceil<Duration>(Deadline(task) - Clock::now()));
+    }
+    return wait;
+  }
+
+  Time Deadline(const Task& task) const {
+    return GiveUpAt(entry_, task.parent.stored.deleted_at.value_or(Time()), task.first_attempt);
+  }
+
+  void Perform(const Task& task, const Children& children) {
+    const Stored& parent = task.parent.stored;
+    ApiResult<bool> done = true;
+    const auto finished = [](bool /*changed*/) { return true; };
+    if (task.parent.step == Step::kAddFinalizer) {
+      done = AddFinalizer(client_, parent, kTeardownFinalizer, stop_).transform(finished);
+    } else if (task.parent.step == Step::kRemoveFinalizer) {
+      done = RemoveFinalizer(client_, parent, kTeardownFinalizer, stop_).transform(finished);
+    } else {
+      done = TearDown(task, children);
+    }
+    if (!done && !stop_.stop_requested()) {
+      context_.log.Warn("teardown will try again",
+                        {{"object", parent.Describe()}, {"error", done.error().message}});
+    }
+    const std::scoped_lock lock(mutex_);
+    const auto found = tasks_.find(parent.name);
+    if (done.value_or(false) && found != tasks_.end() &&
+        found->second.parent.stored.version == parent.version) {
+      tasks_.erase(found);
+    }
+  }
+
+  // False while it waits for children.
+  ApiResult<bool> TearDown(const Task& task, const Children& children) {
+    const Stored& parent = task.parent.stored;
+    std::vector<std::string> left = children.unread;
+    if (const auto found = children.of.find(parent.name); found != children.of.end()) {
+      const auto still_due = DeleteChildren(parent, found->second, left);
+      if (!still_due.value_or(false)) return still_due;
+    }
+    if (!left.empty() && !task.is_late) return false;
+    if (!left.empty()) ReportLeftovers(context_, parent, left, stop_);
+    const auto removed = RemoveFinalizer(client_, parent, kTeardownFinalizer, stop_);
+    if (!removed) return removed;
+    if (*removed) {
+      context_.log.Info("released a parent", {{"object", parent.Describe()}});
+      context_.on_release(!left.empty());
+    }
+    return true;
+  }
+
+  // False if the parent no longer calls for it.
+  ApiResult<bool> DeleteChildren(const Stored& parent, const std::vector<Stored>& children,
+                                 std::vector<std::string>& left) {
+    if (!std::ranges::all_of(children,
+                             [](const Stored& child) { return child.deleted_at.has_value(); })) {
+      // The parent is read after its children were listed. If it is still this one, they cannot
+      // belong to a successor of the same name.
+      const auto current = client_.Get(parent.Path(), stop_);
+      if (!current) return current.error().NotFound() ? ApiResult<bool>(false) : Pass(current);
+      const Parent now = PlanParent(entry_, parent.resource, current->root());
+      if (now.stored.uid != parent.uid || now.step != Step::kDeleteChildren) return false;
+    }
+    for (const Stored& child : children) {
+      left.push_back(child.Describe());
+      if (child.deleted_at) continue;
+      // A child that changed after the list may have been given to another parent.
+      const auto deleted = Delete(client_, child, {.only_unchanged = true}, stop_);
+      if (deleted || deleted.error().Changed()) continue;
+      left.back() += fmt::format(" ({})", deleted.error().message);
+    }
+    return true;
+  }
+
+  const TeardownEntry& entry_;
+  const TeardownContext& context_;
+  KubeClient& client_;
+  const std::stop_token stop_;
+  Bell bell_;
+  Backoff retry_;
+  std::mutex mutex_;
+  // By name. Needs the mutex.
+  std::map<std::string, Task, std::less<>> tasks_;
+};
+
+}  // namespace
+
+void RunTeardown(const TeardownEntry& entry, const TeardownContext& context,
+                 const std::stop_token& stop) {
+  Worker(entry, context, stop).Run();
+}
+
+}  // namespace clustermark
