@@ -17,6 +17,7 @@ include(cmake/targets.cmake)
 
 add_subdirectory(webhook)
 add_subdirectory(certs)
+include(cmake/install.cmake)
 
 if(BUILD_TESTING)
   enable_testing()
