@@ -27,7 +27,6 @@ dependencies:
   - kubernetes-client >=1.34,<1.35
   - kubernetes-server >=1.34,<1.35
   - kubernetes-helm >=3.17,<5
-  - prometheus >=2.34,<4
   # Peers in benchmarks
   - opa >=1.0,<2
   # Lint and fuzzing

@@ -62,7 +62,7 @@ void AskForServerName(const SSL* session, int event, int /*result*/) {
 }  // namespace
 
 Result<std::shared_ptr<const ServerTls>> MakeServerTls(const ServerTlsSettings& settings) {
-  const auto tls = std::make_shared<ServerTls>();
+  auto tls = std::make_shared<ServerTls>();
   tls->context.reset(SSL_CTX_new(TLS_server_method()));
   SSL_CTX* const context = tls->context.get();
   SSL_CTX_set_min_proto_version(context, settings.require_tls13 ? TLS1_3_VERSION : TLS1_2_VERSION);

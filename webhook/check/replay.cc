@@ -1,5 +1,6 @@
 #include "check/replay.h"
 
+#include <algorithm>
 #include <array>
 #include <future>
 

@@ -38,7 +38,7 @@ void IdentityFlags::Define(Flags& flags) {
 
 Result<std::shared_ptr<KubeClient>> IdentityFlags::Client() {
   if (client_) return client_;
-  return KubeClient::Connect(kube).transform([&](auto client) { return client_ = client; });
+  return KubeClient::Connect(kube).transform([&](const auto& client) { return client_ = client; });
 }
 
 Result<Cluster> IdentityFlags::AskCluster(bool allow_none) {

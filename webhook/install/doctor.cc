@@ -1,5 +1,6 @@
 #include "install/doctor.h"
 
+#include <algorithm>
 #include "audit/existing.h"
 #include "install/dry_runs.h"
 #include "install/installation.h"

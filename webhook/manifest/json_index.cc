@@ -19,7 +19,7 @@ std::vector<JsonIndex::Child> JsonIndex::ChildrenOf(std::string_view container) 
   if (container.starts_with('[')) {
     for (ondemand::value item : document.get_array()) {
       const std::string_view value = item.raw_json();
-      children.push_back({"", value.data(), value});
+      children.push_back({"", value.begin(), value});
     }
     return children;
   }
@@ -39,7 +39,7 @@ const char* JsonIndex::Find(const FieldPath& path) {
   levels_.resize(std::max(levels_.size(), steps.size()));
   for (std::size_t depth = 0; depth < steps.size(); ++depth) {
     Level& level = levels_[depth];
-    if (level.container != container.data()) level = {container.data(), ChildrenOf(container)};
+    if (level.container != container.data()) level = {container.begin(), ChildrenOf(container)};
     const Child* child = nullptr;
     if (const auto* key = std::get_if<std::string>(&steps[depth])) {
       const auto same = std::ranges::equal_range(level.children, *key, {}, &Child::key);

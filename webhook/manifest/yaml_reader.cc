@@ -26,7 +26,7 @@ class MeteredInput final : public std::streambuf {
   void NoteProgress() { indicators_ = 0; }
   bool overflowed() const { return overflowed_; }
 
- private:
+ protected:
   int_type underflow() override {
     constexpr std::size_t kMostIndicators = 400'000;
     overflowed_ = overflowed_ || indicators_ > kMostIndicators;
@@ -39,6 +39,7 @@ class MeteredInput final : public std::streambuf {
     return traits_type::to_int_type(block_.front());
   }
 
+ private:
   std::string_view rest_;
   std::string block_;
   std::size_t indicators_ = 0;

@@ -1,5 +1,6 @@
 #include "teardown/worker.h"
 
+#include <algorithm>
 #include <ranges>
 #include <thread>
 

@@ -1,5 +1,6 @@
 #include "install/doctor.h"
 
+#include <algorithm>
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/output.h"

@@ -1,5 +1,6 @@
 #include "inventory/leaks.h"
 
+#include <algorithm>
 #include "audit/dump.h"
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"

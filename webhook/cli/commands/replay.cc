@@ -1,5 +1,6 @@
 #include "check/replay.h"
 
+#include <algorithm>
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/output.h"

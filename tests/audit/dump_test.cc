@@ -1,0 +1,99 @@
+#include "tests/support/listings.h"
+#include "tests/support/test.h"
+
+namespace clustermark::test {
+namespace {
+
+json Admitted(const json& object) { return Mutated(ReviewOf(object)); }
+
+Outcome Audit(json objects, const Arguments& more = {"-o", "json"},
+              const std::string& platform = "GCP") {
+  objects.push_back(Infrastructure(kId, platform));
+  return Clustermark(Arguments{"audit", "-"} + more, ListOf(objects).dump(2));
+}
+
+TEST(AuditDump, ACleanOneClaimsNothingAboutLeaks) {
+  EXPECT_THAT(Audit({Admitted(Machine()), Admitted(MachineSet())}, {}),
+              AllOf(Exits(0, "2 checked"), Exits(0, "cannot say that nothing will leak")));
+}
+
+TEST(AuditDump, DoesNotMutateFirst) {
+  EXPECT_THAT(
+      Reported(Audit({Machine("", "GCP", "bare"), Machine(kId, "GCP", "old")})),
+      ElementsAre("deny cluster-id bare", "warn missing-mark old", "warn missing-finalizer old"));
+}
+
+TEST(AuditDump, GivesOwnerConsequenceAndRepairButNeverARelabelling) {
+  const json machine = Set(Machine(kWrongId), "/metadata/ownerReferences/0",
+                           {{"kind", "MachineSet"}, {"name", "old"}});
+  EXPECT_THAT(Audit({MachineSet(kWrongId), machine, Machine(kWrongId, "GCP", "alone")}, {}).out,
+              AllOf(HasSubstr("cannot create Machines once you enforce"),
+                    HasSubstr("scale the old one to 0"), HasSubstr("Its owner is MachineSet old."),
+                    Not(HasSubstr("Set it to"))));
+}
+
+TEST(AuditDump, OnOpenStackTheProviderMarkMatters) {
+  const json machine =
+      Set(Admitted(Machine(kId, "OpenStack")), "/spec/providerSpec/value/serverMetadata", nullptr);
+  EXPECT_THAT(Audit(json::array({machine}), {}, "OpenStack"),
+              Exits(0, "serverMetadata.openshiftClusterID is missing"));
+}
+
+TEST(AuditDump, FindsOrphansOnlyWhenItHasSeenParents) {
+  json objects = {Deployment("openshift-ingress", "router-gone", {{kOwnerLabel, "gone"}}),
+                  Service("openshift-ingress", "router-shard", {{kOwnerLabel, "shard"}})};
+  EXPECT_THAT(Audit(objects), Exits(0, "no IngressController was read"));
+  EXPECT_THAT(Reported(Audit(objects)), IsEmpty());
+  objects.push_back(Admitted(IngressController("shard")));
+  EXPECT_THAT(Reported(Audit(objects)), ElementsAre("warn orphaned-child router-gone"));
+}
+
+TEST(AuditDump, FindsStuckFinalizersOnAnyKind) {
+  const json held = Terminating(
+      Set(Named("v1", "ConfigMap", "a", "b"), "/metadata/finalizers/0", "example.com/x"));
+  EXPECT_THAT(Audit(json::array({held}), {}), Exits(0, "clustermark explain configmap/b -n a"));
+  EXPECT_THAT(
+      Reported(Audit({held, Admitted(Machine())}, {"-o", "json", "--stuck-after", "87000h"})),
+      IsEmpty());
+}
+
+TEST(AuditDump, AppliesForeignOwnerToBalancersAndStorageClasses) {
+  const auto storage = [](const char* name, const char* key, const char* value) {
+    return Set(Named("storage.k8s.io/v1", "StorageClass", "", name), "/parameters", {{key, value}});
+  };
+  json service = BalancedService("web", "a.example.com");
+  service["metadata"]["annotations"]
+         ["service.beta.kubernetes.io/aws-load-balancer-additional-resource-tags"] =
+             "team=a, kubernetes.io/cluster/old=owned";
+  EXPECT_THAT(
+      Reported(Audit({service, storage("legacy", "tagSpecification_1", "KubernetesCluster=old"),
+                      storage("reserved", "tagSpecification_1", "kubernetes.io/cluster/old=owned"),
+                      storage("disks", "labels", "a=b,kubernetes-io-cluster-old=owned"),
+                      storage("fine", "labels", "kubernetes-io-cluster-old=shared")})),
+      ElementsAre("deny foreign-owner web", "deny foreign-owner legacy",
+                  "warn foreign-owner reserved", "deny foreign-owner disks"));
+}
+
+TEST(AuditDump, AMustGatherGivesItsOwnIdAndCountsEachObjectOnce) {
+  const Scratch folder;
+  folder.Write("cluster-scoped-resources/infrastructures.yaml",
+               ListOf(json::array({Infrastructure()})).dump());
+  folder.Write("namespaces/machines/a.yaml", Machine(kWrongId).dump());
+  folder.Write("namespaces/machines.yaml", ListOf(json::array({Machine(kWrongId)})).dump());
+  EXPECT_THAT(Clustermark({"audit", folder.Path()}), Exits(1, "1 checked"));
+  folder.Write("second/infrastructure.yaml", Infrastructure("other").dump());
+  EXPECT_THAT(Clustermark({"audit", folder.Path()}), Exits(2, "two clusters"));
+}
+
+TEST(AuditDump, WritesAnOpenReport) {
+  const json report =
+      json::parse(Audit({Machine(kWrongId), Admitted(MachineSet())}, {"-o", "openreports"}).out);
+  EXPECT_EQ(report["apiVersion"], "openreports.io/v1alpha1");
+  EXPECT_EQ(report["summary"]["fail"], 1);
+  EXPECT_EQ(report["summary"]["pass"], 1);
+  EXPECT_EQ(report["results"][0]["policy"], "cluster-id");
+  EXPECT_EQ(report["results"][0]["resources"][0]["name"], "prod-x7k2p-worker");
+}
+
+}  // namespace
+}  // namespace clustermark::test

@@ -1,0 +1,116 @@
+// The commands that use a live cluster, beside kubectl on the same real API server.
+#include <algorithm>
+#include <thread>
+
+#include "model/text.h"
+#include "tests/bench/bench.h"
+#include "tests/support/control_plane.h"
+#include "tests/support/webhook.h"
+
+namespace clustermark::test {
+namespace {
+
+Cost Timed(const std::function<void()>& job) {
+  const auto start = std::chrono::steady_clock::now();
+  job();
+  return {std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count()};
+}
+
+void MakeRouters(ControlPlane& cluster, std::size_t count, const Arguments& finalizers) {
+  cluster.CreateMany(4 * count, [&](std::size_t i) {
+    const std::string name = fmt::format("r{}", i / 4);
+    const json labels = {{kOwnerLabel, name}};
+    if (i % 4 == 0) return Set(IngressController(name), "/metadata/finalizers", finalizers);
+    return (i % 4 == 1 ? Deployment : Service)("openshift-ingress",
+                                               fmt::format("{}-{}", name, i % 4), labels);
+  });
+}
+
+void BenchTeardown(ControlPlane& cluster, std::size_t count) {
+  const Query parents{
+      .resource = {"operator.openshift.io/v1", "IngressController", "ingresscontrollers"},
+      .name_space = "openshift-ingress-operator"};
+  const Arguments children = {"deployments,services", "-n", "openshift-ingress", "-l", kOwnerLabel};
+  Cost ours;
+  {
+    const Scratch folder;
+    MakeRouters(cluster, count, {kTeardown});
+    const Webhook pod({{"--kubeconfig", cluster.Kubeconfig(), "--audit-interval", "0", "--config",
+                        folder.Write("config.yaml", "teardown: [{preset: IngressController}]")}});
+    std::this_thread::sleep_for(1s);
+    ours = Timed([&] {
+      Must(cluster.client().Send(
+          {.method = "DELETE", .target = parents.resource.Path(parents.name_space)}));
+      Eventually(
+          [&] {
+            return pod.Metric(R"(teardowns_total{result="finished"})") >=
+                   static_cast<double>(count);
+          },
+          5min, 5ms);
+    });
+  }
+  if (!cluster.Kubectl(Arguments{"get"} + children).out.empty())
+    throw std::runtime_error("children are left");
+  MakeRouters(cluster, count, {});
+  const Cost theirs = Timed([&] {
+    cluster.Kubectl(
+        {"delete", "--wait=false", "ingresscontrollers", "--all", "-n", parents.name_space});
+    cluster.Kubectl(Arguments{"delete", "--wait=false"} + children);
+  });
+  PrintComparison(fmt::format("teardown, {} with 3 children each", Count(count, "parent")), ours,
+                  "kubectl delete", theirs);
+}
+
+void BenchExplain(ControlPlane& cluster, Random& random, std::size_t count) {
+  const std::string name = fmt::format("full-{}", count);
+  const json name_space = cluster.Create(Named("v1", "Namespace", "", name));
+  const std::string filling = RandomWord(random, 1000);
+  cluster.CreateMany(count, [&](std::size_t i) {
+    const std::string item = fmt::format("o{}", i);
+    if (i % 4 == 0) return Deployment(name, item, {{"app", item}});
+    if (i % 4 == 1) return Set(Named("v1", "Secret", name, item), "/stringData/key", filling);
+    return Set(Named("v1", "ConfigMap", name, item), "/data/key", filling);
+  });
+  cluster.Delete(cluster.Create(Set(
+      Named("addon.open-cluster-management.io/v1alpha1", "ManagedClusterAddOn", name, "culprit"),
+      "/metadata/finalizers/0", "cluster.open-cluster-management.io/addon-pre-delete")));
+  cluster.Delete(name_space);
+  std::string kinds(Trim(
+      cluster.Kubectl({"api-resources", "--verbs", "list", "--namespaced", "-o", "name"}).out));
+  std::ranges::replace(kinds, '\n', ',');
+  PrintComparison(
+      fmt::format("explain, namespace of {} objects", count),
+      Measure({{CLUSTERMARK_BINARY, "explain", "ns/" + name}, cluster.Environment()}, "culprit"),
+      "kubectl get, all kinds",
+      Measure({{"kubectl", "get", kinds, "-n", name}, cluster.Environment()}, "culprit"));
+}
+
+void BenchAudit(ControlPlane& cluster, Random& random, std::size_t have, std::size_t count) {
+  std::vector<json> machines(count - have);
+  for (json& machine : machines)
+    machine = With(NewMachine(random, "GCP"), R"({"metadata": {"managedFields": null}})");
+  cluster.CreateMany(machines.size(), [&](std::size_t i) { return machines[i]; });
+  PrintComparison(fmt::format("audit, {} live Machines, two findings each", count),
+                  Measure({{CLUSTERMARK_BINARY, "audit", "-o", "json"}, cluster.Environment()},
+                          fmt::format("{} warnings", 2 * count)),
+                  "kubectl get -o json",
+                  Measure({{"kubectl", "get", "machines.machine.openshift.io", "-A", "-o", "json"},
+                           cluster.Environment()},
+                          kId));
+}
+
+}  // namespace
+
+void BenchCluster(Random& random) {
+  PrintComparisonHead();
+  {
+    ControlPlane cluster;
+    for (const std::size_t count : {1, 50, 500}) BenchTeardown(cluster, count);
+    for (const std::size_t count : {1000, 10'000}) BenchExplain(cluster, random, count);
+  }
+  ControlPlane cluster;
+  BenchAudit(cluster, random, 0, 1000);
+  BenchAudit(cluster, random, 1000, 10'000);
+}
+
+}  // namespace clustermark::test

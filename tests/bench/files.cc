@@ -1,0 +1,103 @@
+// The commands that read files, beside opa eval, kubectl and jq on the same input.
+#include "manifest/yaml_writer.h"
+#include "tests/bench/bench.h"
+#include "tests/support/judge.h"
+#include "tests/support/listings.h"
+
+namespace clustermark::test {
+namespace {
+
+Program Ours(const std::string& command, const Arguments& more) {
+  return {Arguments{CLUSTERMARK_BINARY, command, "--infrastructure-name", kId} + more};
+}
+
+std::string Yaml(const json& object) { return ToYaml(Parsed(object).root()); }
+
+void CompareCheck(const std::string& job, const std::string& path, std::size_t count, int runs) {
+  const bool is_folder = std::filesystem::is_directory(path);
+  const Cost ours = Measure(Ours("check", {path}), fmt::format("{} checked", count), runs);
+  const Arguments opa = {"opa", "eval", "-f", "raw", "-d", InSource("tests/bench/policy.rego")};
+  const Arguments query =
+      is_folder
+          ? Arguments{"-d", "files:" + path,
+                      "count([m | some m in data.files; count(data.clustermark.faults(m)) == 0])"}
+          : Arguments{"-i", path, "data.clustermark.listed"};
+  const Cost by_opa = Measure({opa + query}, std::to_string(count), runs);
+  const Cost by_kubectl =
+      Measure({{"kubectl", "label", "--local", "-R", "-f", path, "a=b", "-o", "name"}}, kId, runs);
+  PrintComparison(job, ours, "opa eval", by_opa);
+  PrintComparison(job, ours, "kubectl label --local", by_kubectl);
+}
+
+void BenchManifests(Random& random, std::size_t count) {
+  const Scratch folder;
+  const Arguments platforms = PlatformNames();
+  json items;
+  for (std::size_t i = 0; i < count; ++i) {
+    json& machine = items.emplace_back(NewMachine(random, platforms[random() % platforms.size()]));
+    // OPA merges the files of one folder, so each has its own.
+    if (i < count / 2) {
+      folder.Write(fmt::format("tree/m{}/machine.yaml", i),
+                   Yaml(With(machine, R"({"metadata": {"managedFields": null}})")));
+    }
+  }
+  const json list = ListOf(items);
+  const std::string as_json = folder.Write("list.json", list.dump(2));
+  const std::string as_yaml = folder.Write("list.yaml", Yaml(list));
+  if (count <= 1000) CompareCheck("check, one file", folder.Path("tree/m0/machine.yaml"), 1, 21);
+  CompareCheck(fmt::format("check, {} files", count / 2), folder.Path("tree"), count / 2, 3);
+  CompareCheck(fmt::format("check, JSON List of {}", count), as_json, count, 3);
+  CompareCheck(fmt::format("check, YAML List of {}", count), as_yaml, count, 3);
+  PrintComparison(
+      fmt::format("mutate, YAML List of {}", count), Measure(Ours("mutate", {as_yaml}), kMark, 1),
+      "kubectl label --local",
+      Measure({{"kubectl", "label", "--local", "-f", as_yaml, kMark + "=owned", "-o", "yaml"}},
+              kMark, 1));
+  PrintComparison(fmt::format("audit, JSON List of {}, two findings each", count),
+                  Measure(Ours("audit", {as_json, "-o", "json"}), fmt::format("{} checked", count)),
+                  "jq length",
+                  Measure({{"jq", ".items | length", as_json}}, std::to_string(count)));
+}
+
+void BenchLeaks(Random& random, std::size_t count) {
+  const Scratch folder;
+  json objects;
+  json instances;
+  json volumes;
+  json groups;
+  std::size_t leaking = 0;
+  const auto tags = [&] {
+    const bool is_marked = random() % 10 != 0;
+    leaking += is_marked ? 0 : 1;
+    return Tags{{"Name", RandomWord(random, 30)}, {is_marked ? kAwsOwned : "team", "owned"}};
+  };
+  for (std::size_t i = 0; i < count / 5; ++i) {
+    const std::string id = RandomWord(random, 17);
+    objects.push_back(AwsMachine("i-" + id));
+    instances.push_back(AwsInstance("i-" + id, tags(), "sg-" + id));
+    groups.push_back(AwsGroup("sg-" + id, RandomWord(random, 20), tags()));
+    volumes.push_back(AwsVolume("vol-root-i-" + id));
+    for (const char* part : {"a", "b"}) {
+      objects.push_back(CsiVolume(id + part, "ebs.csi.aws.com", "vol-" + id + part));
+      volumes.push_back(AwsVolume("vol-" + id + part, tags()));
+    }
+  }
+  const Arguments files = {folder.Write("instances.json", AwsReservations(instances).dump(4)),
+                           folder.Write("volumes.json", json({{"Volumes", volumes}}).dump(4)),
+                           folder.Write("groups.json", json({{"SecurityGroups", groups}}).dump(4)),
+                           folder.Write("dump.json", ListOf(objects).dump(4))};
+  PrintComparison(
+      fmt::format("leaks, {} resources", count),
+      Measure(Ours("leaks", Arguments{"--inventory"} + files), fmt::format("{} denials", leaking)),
+      "jq length", Measure({Arguments{"jq", "length"} + files}, "1"));
+}
+
+}  // namespace
+
+void BenchFiles(Random& random) {
+  PrintComparisonHead();
+  for (const std::size_t count : {1000, 10'000}) BenchManifests(random, count);
+  for (const std::size_t count : {5000, 50'000}) BenchLeaks(random, count);
+}
+
+}  // namespace clustermark::test

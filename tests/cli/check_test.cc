@@ -1,0 +1,149 @@
+#include <fstream>
+
+#include "manifest/yaml_writer.h"
+#include "model/text.h"
+#include "tests/support/test.h"
+
+namespace clustermark::test {
+namespace {
+
+const Arguments kCheck = {"check", "--infrastructure-name", kId};
+
+std::string Yaml(const json& object) { return ToYaml(Parsed(object).root()); }
+
+Outcome Check(const std::string& input, const Arguments& more = {}) {
+  return Clustermark(kCheck + Arguments{"-"} + more, input);
+}
+
+std::string Utf16(std::string_view ascii, bool big_endian) {
+  std::string text = big_endian ? "\xFE\xFF" : "\xFF\xFE";
+  for (const char c : ascii) text += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+  return text;
+}
+
+TEST(Check, ReadsLikeACompiler) {
+  const std::string file = InSource("docs/examples/wrong-machine.yaml");
+  const Outcome outcome = Clustermark(
+      {"check", "--infrastructure", InSource("docs/examples/infrastructure.yaml"), file});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_EQ(outcome.out,
+            file +
+                ":7:5: error: Machine openshift-machine-api/demo-x7k2p-worker-a: " + kLabelField +
+                R"( is "demo-x7k2p-invalid", but this cluster's id is "demo-x7k2p" [cluster-id]
+     7 |     machine.openshift.io/cluster-api-cluster: demo-x7k2p-invalid
+  Destroy finds instances by that id, so one could outlive the cluster and keep costing money.
+  Set it to "demo-x7k2p".
+1 checked, 0 skipped, 0 unreadable: 1 denial, 0 warnings
+)");
+}
+
+TEST(Check, MutatesFirst) { EXPECT_THAT(Check(Yaml(Machine(""))), Exits(0, "1 checked")); }
+
+TEST(Check, AfterAReinstallNamesTheOtherStaleFields) {
+  EXPECT_THAT(
+      Clustermark({"check", "--infrastructure-name", "prod-b4n9q", "-"},
+                  Yaml(MachineSet(kId, "AWS")))
+          .out,
+      AllOf(HasSubstr("\"prod-x7k2p\" is also in:"), HasSubstr("iamInstanceProfile.id (line"),
+            HasSubstr("subnet.filters[0].values[0] (line")));
+}
+
+TEST(Check, FindsObjectsInEveryWrapping) {
+  const json bad = Machine(kWrongId, "GCP", "bad");
+  json typed = Set(ListOf({Machine(), With(bad, R"({"kind": null, "apiVersion": null})")}), "/kind",
+                   "MachineList");
+  typed["apiVersion"] = bad["apiVersion"];
+  for (const std::string& text : {"---\n# Source: a\n---\n" + Yaml(Machine()) + "---\n" + Yaml(bad),
+                                  Yaml(ListOf({Machine(), bad})), ListOf({Machine(), bad}).dump(),
+                                  typed.dump(), Machine().dump(2) + "\n" + bad.dump()}) {
+    const Outcome outcome = Check(text, {"-o", "json"});
+    EXPECT_THAT(outcome, Exits(1, "2 checked"));
+    EXPECT_THAT(Reported(outcome), ElementsAre("deny cluster-id bad"));
+  }
+}
+
+TEST(Check, AFileAsWindowsSavesItGivesTheSameResult) {
+  for (const std::string& clean : {Yaml(MachineSet(kWrongId)), MachineSet(kWrongId).dump(2)}) {
+    const std::string crlf = fmt::to_string(fmt::join(Split(clean, '\n'), "\r\n"));
+    for (const std::string& saved :
+         {crlf, "\xEF\xBB\xBF" + crlf, Utf16(crlf, false), Utf16(clean, true)}) {
+      EXPECT_EQ(Check(saved).out, Check(clean).out);
+    }
+  }
+}
+
+TEST(Check, TheNamespaceFlagPlacesObjectsThatNameNone) {
+  const std::string text =
+      Yaml(With(ClusterApiMachine(kWrongId), R"({"metadata": {"namespace": null}})"));
+  EXPECT_THAT(Check(text), Exits(1));
+  EXPECT_THAT(Check(text, {"-n", "hosted", "--allow-empty"}), Exits(0, "0 checked, 1 skipped"));
+}
+
+TEST(Check, ALabelThatIsNoStringMustBeQuoted) {
+  EXPECT_THAT(
+      Check("apiVersion: machine.openshift.io/v1beta1\nkind: Machine\nmetadata:\n  labels: {spot: "
+            "yes}"),
+      Exits(2, "<stdin>:4:12: error: metadata.labels.spot is true, not a string; quote it"));
+}
+
+TEST(Check, WarningsFailOnlyWhenStrict) {
+  const std::string text = Yaml(Machine(kWrongId, "BareMetal"));
+  EXPECT_THAT(Check(text), Exits(0, "1 warning"));
+  EXPECT_THAT(Check(text, {"--strict"}), Exits(1));
+}
+
+TEST(Check, NothingCheckedIsAFailure) {
+  EXPECT_THAT(Check(""), Exits(2, "--allow-empty"));
+  const json policy =
+      Set(Named("policy.example.com/v1", "Policy", "a", "b"), "/spec/objects/0", MachineSet());
+  EXPECT_THAT(Check(Yaml(policy)), Exits(2, "the MachineSet inside Policy a/b is not checked"));
+}
+
+TEST(Check, InAFolderOnlyRelevantBrokenFilesCount) {
+  const Scratch folder;
+  folder.Write("a/bad.yml", Yaml(Machine(kWrongId)));
+  folder.Write("a/notes.md", Yaml(Machine(kWrongId)));
+  folder.Write("chart/other.yaml", "name: {{ .Values.name }}\n");
+  folder.Write("old/set.yaml", "apiVersion: machine.openshift.io/v1beta1\nname: {{ name }}\n");
+  const Outcome outcome = Clustermark(kCheck + Arguments{folder.Path()});
+  EXPECT_THAT(outcome, Exits(2, "1 checked, 1 skipped, 1 unreadable: 1 denial"));
+  EXPECT_THAT(outcome.err, HasSubstr("set.yaml:2:8: error: this is an unrendered template"));
+  EXPECT_THAT(Clustermark(kCheck + Arguments{"--exclude", "old", folder.Path()}),
+              Exits(1, "0 unreadable"));
+  EXPECT_THAT(Clustermark(kCheck + Arguments{folder.Path("absent")}),
+              Exits(2, "absent: error: No such file"));
+}
+
+TEST(Check, AnOversizedFileIsRefusedUnread) {
+  const Scratch folder;
+  std::filesystem::resize_file(folder.Write("huge.yaml", ""), std::size_t{1} << 30U);
+  EXPECT_THAT(Clustermark(kCheck + Arguments{folder.Path()}),
+              Exits(2, "larger than the limit of 128 MiB"));
+}
+
+TEST(Check, GivesEveryPublicSampleItsExpectedResult) {
+  const std::string folder = clustermark::Environment("CLUSTERMARK_SAMPLES");
+  if (folder.empty()) GTEST_SKIP() << "CLUSTERMARK_SAMPLES names no folder with an index.tsv";
+  std::ifstream index(folder + "/index.tsv");
+  std::string line;
+  ASSERT_TRUE(std::getline(index, line));
+  while (std::getline(index, line)) {
+    const Strings row = Split(line, '\t') | std::ranges::to<Strings>();
+    const std::string file = folder + "/" + row[0];
+    SCOPED_TRACE(file);
+    if (row[3] == "-") {
+      EXPECT_THAT(
+          Clustermark({"check", "--infrastructure", file, "-"}, Machine("other").dump()).out,
+          HasSubstr("id is \"" + row[1] + "\""));
+      continue;
+    }
+    EXPECT_THAT(
+        Clustermark({"check", "--infrastructure-name", row[1], file}),
+        Exits(std::stoi(row[3]), row[2] == "-" ? "unrendered template" : row[2] + " checked"));
+    EXPECT_THAT(Clustermark({"check", "--infrastructure-name", kId, file}),
+                Exits(std::stoi(row[4])));
+  }
+}
+
+}  // namespace
+}  // namespace clustermark::test

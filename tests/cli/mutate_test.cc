@@ -1,0 +1,68 @@
+#include "tests/support/test.h"
+
+namespace clustermark::test {
+namespace {
+
+Outcome Mutate(const std::string& input, const Arguments& more = {}) {
+  return Clustermark(Arguments{"mutate", "--infrastructure-name", kId, "-"} + more, input);
+}
+
+const std::string kManifest = R"(kind: Machine
+apiVersion: machine.openshift.io/v1beta1
+metadata:
+  name: one-off
+  annotations: {mode: "0644", spot: "yes"}
+spec:
+  providerSpec:
+    value: {kind: GCPMachineProviderSpec, size: 0644, labels: null}
+)";
+
+TEST(Mutate, KeepsOrderAndTypesAndPrintsNoFinalizers) {
+  EXPECT_EQ(Mutate(kManifest).out, R"(---
+kind: Machine
+apiVersion: machine.openshift.io/v1beta1
+metadata:
+  name: one-off
+  annotations:
+    mode: "0644"
+    spot: "yes"
+  labels:
+    machine.openshift.io/cluster-api-cluster: prod-x7k2p
+    kubernetes-io-cluster-prod-x7k2p: owned
+spec:
+  providerSpec:
+    value:
+      kind: GCPMachineProviderSpec
+      size: 420
+      labels:
+        kubernetes-io-cluster-prod-x7k2p: owned
+)");
+}
+
+TEST(Mutate, ItsOutputNeedsNoMore) {
+  const std::string once = Mutate(kManifest).out;
+  EXPECT_EQ(Mutate(once).out, once);
+  EXPECT_EQ(Mutate(once, {"--diff"}).out, "");
+}
+
+TEST(Mutate, DiffShowsOnlyTheAdditions) {
+  EXPECT_EQ(Mutate(MachineSet().dump(), {"--diff"}).out,
+            "<stdin>:1:1: MachineSet openshift-machine-api/prod-x7k2p-workers\n"
+            "+ metadata.labels[\"kubernetes-io-cluster-prod-x7k2p\"]: \"owned\"\n");
+}
+
+TEST(Mutate, PassesOtherKindsThrough) {
+  const json other = Service("a", "b", {{"c", "d"}});
+  EXPECT_EQ(json::parse(Mutate(ListOf({other, MachineSet()}).dump(), {"-o", "json"}).out),
+            ListOf({other, Labelled(MachineSet(), kMark, "owned")}));
+}
+
+TEST(Mutate, ReportsADenialAndPrintsNothingOfBrokenInput) {
+  EXPECT_THAT(Mutate(Machine(kWrongId).dump()), Exits(1, "[cluster-id]"));
+  const Outcome broken = Mutate(kManifest + "---\na: [");
+  EXPECT_EQ(broken.status, 2);
+  EXPECT_EQ(broken.out, "");
+}
+
+}  // namespace
+}  // namespace clustermark::test

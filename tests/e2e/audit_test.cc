@@ -1,0 +1,90 @@
+#include "tests/e2e/e2e.h"
+#include "tests/support/listings.h"
+
+namespace clustermark::test {
+namespace {
+
+class Audit : public OnCluster {
+ protected:
+  // Each test has a cluster of its own, since it judges all that exists.
+  ~Audit() override { TearDownTestSuite(); }
+};
+
+TEST_F(Audit, AnOldClusterBeforeEnforcement) {
+  cluster.CreateMany(600, [](std::size_t i) {
+    return Mutated(ReviewOf(Machine(kId, "GCP", fmt::format("m-{}", i))));
+  });
+  cluster.Create(With(MachineSet(kWrongId, "GCP", "old"), R"({"metadata": {"labels": null}})"));
+  cluster.Create(IngressController("default"));
+  cluster.Create(Service("openshift-ingress", "router-default", {{kOwnerLabel, "default"}}));
+  cluster.Create(Service("openshift-ingress", "router-gone", {{kOwnerLabel, "gone"}}));
+  cluster.Delete(cluster.Create(Namespace("leaving")));
+  const Outcome outcome = cluster.Clustermark({"audit", "-o", "json", "--stuck-after", "0"});
+  EXPECT_THAT(outcome,
+              AllOf(Exits(1, "605 checked"), Exits(1, "cannot create Machines once you enforce")));
+  EXPECT_THAT(
+      Reported(outcome),
+      UnorderedElementsAre("deny cluster-id old", "deny cluster-id old",
+                           "warn missing-mark default", "warn missing-finalizer default",
+                           "warn orphaned-child router-gone", "warn stuck-finalizer leaving"));
+
+  Installation installation(cluster, json::object());
+  const auto pod = installation.RunPod();
+  ASSERT_TRUE(pod->Logs("audited"));
+  EXPECT_EQ(pod->Metric(R"(audit_findings{rule="cluster-id",severity="deny"})"), 2);
+  EXPECT_EQ(pod->Metric(R"(audit_findings{rule="orphaned-child",severity="warn"})"), 1);
+  EXPECT_EQ(pod->Metric("audit_unreadable"), 0) << pod->Log();
+
+  // Without the right to see parents, no child may be called an orphan.
+  ASSERT_THAT(
+      cluster.Kubectl(
+          {"patch", "clusterrole", "clustermark", "--type", "json", "-p",
+           R"([{"op": "test", "path": "/rules/3/resources/0", "value": "ingresscontrollers"},
+                                   {"op": "remove", "path": "/rules/3"}])"}),
+      Exits(0));
+  const Outcome partial = cluster.Clustermark({"audit", "--kubeconfig", installation.kubeconfig()});
+  EXPECT_THAT(partial, Exits(2, "ingresscontrollers.operator.openshift.io: error:"));
+  EXPECT_THAT(partial.out, Not(HasSubstr("orphaned-child")));
+}
+
+TEST_F(Audit, BackfillMarksOnlyWhatIsOursAndLeaksReadsTheCluster) {
+  const std::vector<json> ours = {cluster.Create(GcpMachine("one-off")),
+                                  cluster.Create(MachineSet()),
+                                  cluster.Create(IngressController())};
+  cluster.Delete(cluster.Create(Held(Machine(kId, "GCP", "dying"), {"a.com/a"})));
+  const json mirror =
+      cluster.Create(Set(Machine(kId, "GCP", "mirror"), "/spec/authoritativeAPI", "ClusterAPI"));
+  std::vector<json> others = {
+      cluster.Create(Machine(kWrongId, "GCP", "wrong")), cluster.Create(Machine("", "GCP", "bare")),
+      cluster.Create(MachineSet(kWrongId, "GCP", "wrong")),
+      cluster.Create(ControlPlaneMachineSet()), cluster.Get(Machine(kId, "GCP", "dying"))};
+  // Some releases of the CRD drop the field that makes a mirror.
+  const bool has_mirrors = mirror["spec"].contains("authoritativeAPI");
+  has_mirrors ? others.push_back(mirror) : cluster.Delete(mirror);
+  const auto pod = Serve();
+  cluster.Register(pod->Url());
+
+  EXPECT_THAT(cluster.Clustermark({"backfill"}), Exits(0, "=owned to 3 objects"));
+  EXPECT_EQ(cluster.Get(ours[0]), ours[0]);
+  EXPECT_THAT(cluster.Clustermark({"backfill", "--yes"}), Exits(0, "Marked 3 of 3."));
+  for (const json& before : ours) {
+    const std::string volatile_fields =
+        R"({"metadata": {"managedFields": null, "resourceVersion": null}})";
+    EXPECT_EQ(With(cluster.Get(before), volatile_fields),
+              With(Labelled(before, kMark, "owned"), volatile_fields));
+  }
+  for (const json& before : others) EXPECT_EQ(cluster.Get(before), before);
+  EXPECT_THAT(cluster.Clustermark({"backfill", "--yes"}),
+              Exits(0, "No object that was read lacks the mark."));
+
+  const Scratch folder;
+  cluster.Create(CsiVolume("data", "pd.csi.storage.gke.io",
+                           "projects/prod-project/zones/us-central1-a/disks/pvc-1"));
+  const std::string listing = folder.Write(
+      "all.json", json({GcpInstance("one-off"), GcpDisk("pvc-1"), GcpDisk("other")}).dump());
+  EXPECT_THAT(Reported(cluster.Clustermark({"leaks", "--inventory", listing, "-o", "json"})),
+              ElementsAre("deny will-leak one-off", "deny will-leak pvc-1"));
+}
+
+}  // namespace
+}  // namespace clustermark::test

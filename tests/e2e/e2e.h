@@ -1,0 +1,43 @@
+// Each end-to-end suite is one process with one control plane.
+#pragma once
+
+#include "tests/support/control_plane.h"
+#include "tests/support/installation.h"
+#include "tests/support/test.h"
+
+namespace clustermark::test {
+
+class OnCluster : public testing::Test {
+ protected:
+  static void TearDownTestSuite() { Shared().reset(); }
+
+  static std::unique_ptr<ControlPlane>& Shared() {
+    static std::unique_ptr<ControlPlane> shared;
+    return shared;
+  }
+
+  // Not in SetUpTestSuite, whose failure would count as a skip.
+  static ControlPlane& Started() {
+    if (!Shared()) Shared() = std::make_unique<ControlPlane>();
+    return *Shared();
+  }
+
+  std::unique_ptr<Webhook> Serve(const Arguments& arguments = {}) {
+    return std::make_unique<Webhook>(Webhook::Options{
+        arguments + Arguments{"--kubeconfig", cluster.Kubeconfig()}, cluster.Path("tls")});
+  }
+
+  bool Goes(const json& object) {
+    return Eventually([&] { return !cluster.Exists(object); });
+  }
+
+  ControlPlane& cluster = Started();
+};
+
+inline json Namespace(const std::string& name) { return Named("v1", "Namespace", "", name); }
+
+inline json Held(const json& object, const Strings& finalizers) {
+  return Set(object, "/metadata/finalizers", finalizers);
+}
+
+}  // namespace clustermark::test

@@ -1,0 +1,120 @@
+#include "tests/e2e/e2e.h"
+
+namespace clustermark::test {
+namespace {
+
+const std::string kPreDelete = "cluster.open-cluster-management.io/addon-pre-delete";
+
+class Explain : public OnCluster {
+ protected:
+  Explain() {
+    if (!std::filesystem::exists(cluster.Path("controllers.pid"))) cluster.Do({"controllers"});
+  }
+
+  json Stuck(const json& object, const Strings& finalizers) {
+    json stored = cluster.Create(Held(object, finalizers));
+    cluster.Delete(stored);
+    return stored;
+  }
+};
+
+TEST_F(Explain, AnAddOnIsNamedAndItsNamespaceGoesAfterTheGivenCommand) {
+  cluster.Create(Namespace("spoke"));
+  const json add_on = cluster.Create(Held(Named("addon.open-cluster-management.io/v1alpha1",
+                                                "ManagedClusterAddOn", "spoke", "work-manager"),
+                                          {kPreDelete}));
+  EXPECT_THAT(cluster.Clustermark({"explain", "namespace/spoke"}), Exits(0, "Nothing is stuck."));
+  cluster.Delete(Namespace("spoke"));
+  ASSERT_TRUE(
+      Eventually([&] { return cluster.Get(add_on)["metadata"].contains("deletionTimestamp"); }));
+
+  EXPECT_THAT(cluster.Clustermark({"explain", "namespace/spoke"}),
+              AllOf(Exits(1, "─ ManagedClusterAddOn spoke/work-manager, terminating for"),
+                    Exits(1, "cleared by: the add-on manager"),
+                    Exits(1, R"(waits for: the ManagedCluster "spoke", which is missing)")));
+  const json report = json::parse(cluster.Clustermark({"explain", "ns/spoke", "-o", "json"}).out);
+  const std::string command = report.at("/contents/0/finalizers/0/release"_json_pointer);
+  const auto run = [&](const std::string& more) {
+    return Execute(
+        {"bash", "-c", R"(clustermark() { "$0" "$@"; }; )" + command + more, CLUSTERMARK_BINARY},
+        "", cluster.Environment());
+  };
+  EXPECT_THAT(run(""), AllOf(Exits(0, "May leak: whatever the hook"), Exits(0, "add --yes")));
+  EXPECT_TRUE(cluster.Exists(add_on));
+  EXPECT_THAT(run(" --yes"), Exits(0, "Removed."));
+  EXPECT_TRUE(Eventually([&] { return !cluster.Exists(Namespace("spoke")); }, 90s));
+}
+
+TEST_F(Explain, AMachinesHookAndAStrangersFinalizer) {
+  Stuck(Set(Machine(), "/spec/lifecycleHooks/preDrain/0", {{"name", "Quorum"}, {"owner", "etcd"}}),
+        {"machine.machine.openshift.io", "example.com/odd"});
+  EXPECT_THAT(cluster.Clustermark({"explain", "machine/prod-x7k2p-worker"}),
+              AllOf(Exits(1, R"(the preDrain hook "Quorum")"),
+                    Exits(1, "if forced, leaks: the cloud instance"),
+                    Exits(1, R"(the field manager "clustermark" set it)")));
+}
+
+TEST_F(Explain, ReleaseRefusesAnythingButATerminatingObjectsFinalizer) {
+  const auto release = [&](const std::string& object, const std::string& finalizer) {
+    return cluster.Clustermark({"release", object, "--finalizer", finalizer, "--yes"});
+  };
+  const json map =
+      cluster.Create(Held(Named("v1", "ConfigMap", "default", "a"), {"a.com/a", "a.com/b"}));
+  EXPECT_THAT(release("cm/a", "a.com/a"), Exits(2, "is not being deleted"));
+  cluster.Delete(map);
+  EXPECT_THAT(release("cm/a", "a.com/c"), Exits(2, "it has a.com/a, a.com/b"));
+  EXPECT_THAT(release("cm/b", "a.com/a"), Exits(2, "ConfigMap default/b does not exist"));
+  EXPECT_THAT(release("widget/a", "a.com/a"), Exits(2, R"(serves no kind "widget")"));
+  EXPECT_THAT(release("a", "a.com/a"), Exits(2, "not KIND/NAME"));
+  EXPECT_THAT(release("configmap/a", "a.com/a"), Exits(0));
+  EXPECT_EQ(cluster.Finalizers(map), json({"a.com/b"}));
+}
+
+TEST_F(Explain, APartialLookNeverSaysNothingIsStuck) {
+  ASSERT_THAT(cluster.Kubectl({"create", "clusterrole", "visitor", "--verb", "get", "--resource",
+                               "namespaces"}),
+              Exits(0));
+  ASSERT_THAT(cluster.Kubectl({"create", "clusterrolebinding", "visitor", "--clusterrole",
+                               "visitor", "--user", "visitor"}),
+              Exits(0));
+  const json admin = json::parse(Slurp(cluster.Kubeconfig()))["users"][0]["user"];
+  const Outcome outcome =
+      cluster.Clustermark({"explain", "ns/kube-public", "--kubeconfig",
+                           cluster.KubeconfigFor(Set(admin, "/as", "visitor"))});
+  EXPECT_THAT(outcome, Exits(2, "Could not list secrets"));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("Nothing is stuck")));
+}
+
+TEST_F(Explain, ADeadWebhookAndAnUnavailableApiService) {
+  cluster.Create(Namespace("blocked"));
+  Stuck(Named("v1", "ConfigMap", "blocked", "held"), {"a.com/a"});
+  const json secret = cluster.Create(Named("v1", "Secret", "blocked", "undeleted"));
+  const auto dead = Serve();
+  dead->Kill();
+  json hook =
+      With(Named("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "", "dead"),
+           R"({"webhooks": [{
+      "name": "dead.example.com", "sideEffects": "None", "admissionReviewVersions": ["v1"],
+      "rules": [{"apiGroups": [""], "apiVersions": ["v1"], "resources": ["configmaps", "secrets"], "operations": ["UPDATE", "DELETE"]}]}]})");
+  cluster.Create(Set(hook, "/webhooks/0/clientConfig/url", dead->Url()));
+  // Its Service does not exist, so the API server dials nothing.
+  const json service = cluster.Create(With(
+      Named("apiregistration.k8s.io/v1", "APIService", "", "v1.gone.example.com"),
+      R"({"spec": {"group": "gone.example.com", "version": "v1", "groupPriorityMinimum": 1, "versionPriority": 1,
+                   "service": {"namespace": "default", "name": "gone"}}})"));
+  ASSERT_TRUE(Eventually([&] { return !cluster.TryPatch(secret, Labelled({}, "a", "b")); }));
+  ASSERT_TRUE(Eventually([&] { return cluster.Get(service).dump().contains("ServiceNotFound"); }));
+  cluster.Delete(Namespace("blocked"));
+  EXPECT_THAT(
+      cluster.Clustermark({"explain", "ns/blocked"}),
+      AllOf(Exits(1, "No finalizer can come off ConfigMap blocked/held"),
+            Exits(1, "Nobody can delete Secret blocked/undeleted"), Exits(1, "dead.example.com"),
+            Exits(1, "The API service for gone.example.com/v1 is unavailable")));
+  EXPECT_THAT(cluster.Clustermark({"release", "ns/blocked", "--finalizer", "kubernetes", "--yes"}),
+              Exits(2, "in etcd"));
+  cluster.Delete(hook);
+  cluster.Delete(service);
+}
+
+}  // namespace
+}  // namespace clustermark::test

@@ -1,0 +1,53 @@
+#include "kube/guarded.h"
+
+#include "tests/e2e/e2e.h"
+
+namespace clustermark::test {
+namespace {
+
+class Guarded : public OnCluster {
+ protected:
+  Stored Make(const std::string& name, const Strings& finalizers) {
+    return Stored::Of({"v1", "ConfigMap", "configmaps"},
+                      Parsed(cluster.Create(Held(Map(name), finalizers))).root());
+  }
+
+  static json Map(const std::string& name) { return Named("v1", "ConfigMap", "default", name); }
+};
+
+TEST_F(Guarded, ARemovalKeepsOthersWhenTheListHasShifted) {
+  const Stored stale = Make("shifted", {"a.com/a", "a.com/ours", "a.com/c"});
+  Must(cluster.TryPatch(Map("shifted"), Held({}, {"a.com/ours", "a.com/c", "a.com/d"})));
+  EXPECT_TRUE(Must(RemoveFinalizer(cluster.client(), stale, "a.com/ours")));
+  EXPECT_EQ(cluster.Finalizers(Map("shifted")), json({"a.com/c", "a.com/d"}));
+  EXPECT_FALSE(Must(RemoveFinalizer(cluster.client(), stale, "a.com/ours")));
+}
+
+TEST_F(Guarded, AnAdditionKeepsWhatWasAddedMeanwhile) {
+  const Stored stale = Make("grown", {});
+  Must(cluster.TryPatch(Map("grown"), Held({}, {"a.com/a"})));
+  EXPECT_TRUE(Must(AddFinalizer(cluster.client(), stale, "a.com/ours")));
+  EXPECT_EQ(cluster.Finalizers(Map("grown")), json({"a.com/a", "a.com/ours"}));
+}
+
+TEST_F(Guarded, NothingLandsOnASuccessor) {
+  const Stored first = Make("reborn", {"a.com/ours"});
+  Must(cluster.TryPatch(Map("reborn"), Held({}, {})));
+  cluster.Delete(Map("reborn"));
+  const json second = cluster.Create(Held(Map("reborn"), {"a.com/ours"}));
+  EXPECT_FALSE(Must(RemoveFinalizer(cluster.client(), first, "a.com/ours")));
+  EXPECT_FALSE(Must(AddFinalizer(cluster.client(), first, "a.com/new")));
+  EXPECT_FALSE(Delete(cluster.client(), first));
+  EXPECT_EQ(cluster.Get(second), second);
+}
+
+TEST_F(Guarded, ADeleteCanSpareWhatHasChangedOrOnlyBeTried) {
+  const Stored stale = Make("changed", {});
+  Must(cluster.TryPatch(Map("changed"), Labelled({}, "owner", "another")));
+  EXPECT_FALSE(Delete(cluster.client(), stale, {.only_unchanged = true}));
+  EXPECT_TRUE(Delete(cluster.client(), stale, {.dry_run = true}));
+  EXPECT_TRUE(cluster.Exists(Map("changed")));
+}
+
+}  // namespace
+}  // namespace clustermark::test

@@ -1,0 +1,174 @@
+#include "http/listener.h"
+#include "model/text.h"
+#include "tests/e2e/e2e.h"
+
+namespace clustermark::test {
+namespace {
+
+const json kWithTeardown = {{"teardown", json::array({{{"preset", "IngressController"}}})}};
+
+json Registration(const std::string& phase) {
+  return Named("admissionregistration.k8s.io/v1", phase + "WebhookConfiguration", "",
+               "ownership.clustermark.dev");
+}
+
+class Install : public OnCluster {
+ protected:
+  Outcome Doctor() { return cluster.Clustermark({"doctor"}); }
+
+  void Edit(const json& object, const std::string& pointer, const json& value) {
+    Must(cluster.TryPatch(object, Set(cluster.Get(object), pointer, value)));
+  }
+
+  bool Can(const Arguments& what) {
+    return cluster
+               .Kubectl(Arguments{"auth", "can-i", "--as",
+                                  "system:serviceaccount:clustermark:clustermark"} +
+                        what)
+               .status == 0;
+  }
+};
+
+TEST_F(Install, EveryCertificateModeIsAcceptedAtTheRestrictedLevel) {
+  Installation installation(cluster, json::object());
+  Must(cluster.TryPatch(Namespace("clustermark"),
+                        Labelled({}, "pod-security.kubernetes.io/warn", "restricted")));
+  for (const std::string source : {"service-ca", "cert-manager", "secret"}) {
+    MustRun({"helm", "uninstall", "clustermark", "-n", "clustermark"}, "", cluster.Environment());
+    const Outcome installed = installation.Helm(
+        {{"certificates", {{"source", source}}}, {"monitoring", {{"enabled", true}}}});
+    EXPECT_THAT(installed, Exits(0, "STATUS: deployed"));
+    EXPECT_THAT(installed.err, Not(HasSubstr("PodSecurity")));
+    EXPECT_EQ(cluster.Get(Registration("Validating")).dump().contains("\"caBundle\""),
+              source == "secret");
+  }
+  EXPECT_THAT(cluster.Apply(Deployment("clustermark", "lax", json::object()), {"--dry-run=server"}),
+              Exits(0, "PodSecurity"));
+  EXPECT_THAT(installation.Helm({{"image", nullptr}}), Exits(1, "image is required"));
+}
+
+TEST_F(Install, RightsAndFailurePoliciesFollowTheValues) {
+  Installation installation(cluster, {{"mode", "warn"}});
+  EXPECT_THAT(cluster.Get(Registration("Validating"))["webhooks"].dump(),
+              Not(HasSubstr("\"Fail\"")));
+  EXPECT_FALSE(Can({"patch", "ingresscontrollers", "-n", "openshift-ingress-operator"}));
+  EXPECT_FALSE(Can({"delete", "deployments", "-n", "openshift-ingress"}));
+  EXPECT_FALSE(Can({"list", "secrets"}));
+  const auto pod = installation.Start();
+  EXPECT_THAT(Doctor(), Exits(0, "admitted with a warning, as configured"));
+
+  ASSERT_THAT(installation.Helm(kWithTeardown), Exits(0));
+  EXPECT_TRUE(Can({"delete", "deployments", "-n", "openshift-ingress"}));
+  EXPECT_FALSE(Can({"delete", "deployments", "-n", "default"}));
+  EXPECT_FALSE(Can({"patch", "machines.machine.openshift.io", "-n", kMachineApi}));
+}
+
+TEST_F(Install, DoctorNamesEachPlantedFault) {
+  Installation installation(cluster, json::object());
+  // As installed, it points at a Service behind which no kubelet has started a pod.
+  EXPECT_THAT(Doctor(),
+              AllOf(Exits(1, "FAILED  endpoints"), Exits(1, "ok      validating webhooks")));
+  cluster.Unregister();
+  EXPECT_THAT(Doctor(), AllOf(Exits(1, "FAILED  mutating webhooks"),
+                              Exits(1, "a Machine with a wrong id was admitted")));
+  const json blocked = cluster.Create(MachineSet(kWrongId, "GCP", "blocked"));
+  const json left =
+      cluster.Create(Held(Named("example.com/v1", "Tenant", "default", "left"), {kTeardown}));
+  const auto pod = installation.Start();
+  EXPECT_THAT(Doctor(),
+              AllOf(Exits(1, "from creating Machines: MachineSet openshift-machine-api/blocked"),
+                    Exits(1, "clustermark.dev/teardown off Tenant default/left")));
+  cluster.Delete(blocked);
+  Must(cluster.TryPatch(left, Held({}, {})));
+  EXPECT_THAT(Doctor(),
+              AllOf(Exits(0, "bad Machine: denied"), Exits(0, "trusted by every caBundle")));
+
+  const Scratch other;
+  MustRun({CLUSTERMARK_BINARY, "certs", "--dir", other.Path(), "--days", "3"});
+  Edit(Registration("Mutating"), "/webhooks/0/clientConfig/caBundle",
+       EncodeBase64(Slurp(other.Path("ca.crt"))));
+  Edit(Registration("Validating"), "/webhooks/0/matchConditions", json::array());
+  EXPECT_THAT(Doctor(),
+              AllOf(Exits(1, "does not vouch for the serving certificate"),
+                    Exits(1, "FAILED  good Machine"),
+                    Exits(1, "machines.clustermark.dev has changed or lost its matchConditions")));
+  const json secret = Named("v1", "Secret", "clustermark", "clustermark-tls");
+  Edit(secret, "/stringData/tls.crt", Slurp(other.Path("tls.crt")));
+  EXPECT_THAT(Doctor(), Exits(1, "FAILED  certificate: it expires at"));
+  cluster.Delete(secret);
+}
+
+TEST_F(Install, DoctorNoticesAMarkedControlPlaneProbe) {
+  cluster.Unregister();
+  // clustermark never does this, so another webhook has to.
+  const std::string patch =
+      R"([{"op": "add", "path": "/spec/providerSpec/value/labels", "value": {")" + kMark +
+      R"(": "owned"}}])";
+  const auto tls = Must(
+      MakeServerTls({{Slurp(cluster.Path("tls/tls.crt")), Slurp(cluster.Path("tls/tls.key"))}}));
+  const auto mark_all = [&](const HttpRequest& request) {
+    std::string body(request.body_size, '\0');
+    request.read_body(body);
+    json review = json::parse(body);
+    review["response"] = {{"uid", review["request"]["uid"]}, {"allowed", true}};
+    if (request.path == "/mutate")
+      review["response"].update({{"patchType", "JSONPatch"}, {"patch", EncodeBase64(patch)}});
+    return HttpReply{200, review.dump(), "application/json"};
+  };
+  const auto careless = Must(Listener::Start({.address = {"127.0.0.1", 0},
+                                              .max_connections = 16,
+                                              .max_body_size = 1 << 20,
+                                              .tls = [&] { return std::shared_ptr(tls); },
+                                              .handle = mark_all}));
+  cluster.Do({"register", "https://" + careless->address().ToString()});
+  EXPECT_TRUE(Eventually([&] { return Doctor().out.contains("will replace every master"); }));
+  cluster.Unregister();
+}
+
+TEST_F(Install, UninstallNeedsNoServerAndLeavesNothingHanging) {
+  Installation installation(cluster, kWithTeardown);
+  const auto pod = installation.Start();
+  const json parent = cluster.Create(IngressController("shard"));
+  const json alone =
+      cluster.Create(Held(Named("example.com/v1", "Tenant", "default", "alone"), {kTeardown}));
+  const json namesake = cluster.Create(Named("v1", "ConfigMap", "default", "clustermark"));
+  pod->Kill();
+  EXPECT_THAT(cluster.Clustermark({"uninstall"}),
+              Exits(0, "IngressController openshift-ingress-operator/shard"));
+  EXPECT_TRUE(cluster.Exists(Registration("Validating")));
+
+  // As an interrupted run would leave it.
+  cluster.Delete(Registration("Mutating"));
+  EXPECT_THAT(cluster.Clustermark({"uninstall", "--yes"}), Exits(0, "Deleted the rest"));
+  EXPECT_EQ(cluster.Finalizers(parent),
+            json({"ingresscontroller.operator.openshift.io/finalizer-ingresscontroller"}));
+  EXPECT_EQ(cluster.Get(parent)["metadata"]["labels"][kMark], "owned");
+  cluster.Delete(alone);
+  EXPECT_FALSE(cluster.Exists(alone));
+  EXPECT_TRUE(cluster.Exists(namesake));
+  EXPECT_FALSE(cluster.Exists(Registration("Validating")));
+  EXPECT_EQ(
+      cluster
+          .Kubectl({"get",
+                    "all,cm,sa,pdb,netpol,roles,rolebindings,clusterroles,clusterrolebindings",
+                    "-A", "-l", "app.kubernetes.io/name=clustermark", "-o", "name"})
+          .out,
+      "");
+  EXPECT_THAT(
+      Execute({"helm", "status", "clustermark", "-n", "clustermark"}, "", cluster.Environment()),
+      Exits(1, "not found"));
+  EXPECT_THAT(cluster.Clustermark({"uninstall", "--yes"}),
+              Exits(0, "Nothing of clustermark's was found."));
+}
+
+TEST_F(Install, UninstallDoesNotClaimSuccessBesideARunningServer) {
+  const Scratch folder;
+  cluster.Unregister();
+  const json parent = cluster.Create(IngressController("watched"));
+  const auto pod = Serve({"--config", folder.Write("config.json", kWithTeardown.dump())});
+  ASSERT_TRUE(Eventually([&] { return !cluster.Finalizers(parent).empty(); }));
+  EXPECT_THAT(cluster.Clustermark({"uninstall", "--yes"}), Exits(2, "still running"));
+}
+
+}  // namespace
+}  // namespace clustermark::test

@@ -1,0 +1,208 @@
+#include "tests/e2e/e2e.h"
+
+namespace clustermark::test {
+namespace {
+
+const json kPreset = {{"preset", "IngressController"}};
+const std::string kTenantLabel = "example.com/tenant";
+
+json Tenants(const std::string& name_space, const std::string& deadline = "5m") {
+  return {
+      {"parent", {{"apiVersion", "example.com/v1"}, {"kind", "Tenant"}, {"namespace", name_space}}},
+      {"children", json::array({{{"apiVersion", "apps/v1"},
+                                 {"kind", "Deployment"},
+                                 {"namespace", "default"},
+                                 {"ownerLabel", kTenantLabel}}})},
+      {"deadline", deadline}};
+}
+
+json Values(const json& entry) { return {{"teardown", json::array({entry})}}; }
+
+json Tenant(const std::string& name, const std::string& name_space = "default") {
+  return Named("example.com/v1", "Tenant", name_space, name);
+}
+
+class Teardown : public OnCluster {
+ protected:
+  struct Router {
+    json parent;
+    std::vector<json> children;
+  };
+
+  Teardown() {
+    if (!std::filesystem::exists(cluster.Path("controllers.pid"))) cluster.Do({"controllers"});
+  }
+
+  Router MakeRouter(const std::string& name) {
+    const json labels = {{kOwnerLabel, name}};
+    const json record =
+        With(Set(Named("ingress.operator.openshift.io/v1", "DNSRecord",
+                       "openshift-ingress-operator", name),
+                 "/metadata/labels", labels),
+             R"({"spec": {"dnsName": "a.example.com.", "recordType": "A", "recordTTL": 30,
+                                          "targets": ["192.0.2.1"], "dnsManagementPolicy": "Managed"}})");
+    return {cluster.Create(IngressController(name)),
+            {cluster.Create(Deployment("openshift-ingress", "router-" + name, labels)),
+             cluster.Create(Service("openshift-ingress", "router-" + name, labels)),
+             cluster.Create(record)}};
+  }
+
+  void StandInForTheOperator(const json& parent) {
+    Must(cluster.TryPatch(parent, Held({}, {kTeardown})));
+  }
+
+  bool IsIntact(const json& object) {
+    const json found = cluster.Get(object);
+    return !found.is_null() && !found["metadata"].contains("deletionTimestamp");
+  }
+
+  void ExpectIntact(const std::vector<json>& objects) {
+    for (const json& object : objects) EXPECT_TRUE(IsIntact(object)) << object["metadata"]["name"];
+  }
+
+  void ExpectGone(const Router& router) {
+    EXPECT_TRUE(Goes(router.parent));
+    for (const json& child : router.children) EXPECT_FALSE(cluster.Exists(child)) << child["kind"];
+  }
+
+  bool Finalized(const json& parent, bool wanted = true) {
+    return Eventually(
+        [&] { return cluster.Finalizers(parent).dump().contains(kTeardown) == wanted; });
+  }
+};
+
+TEST_F(Teardown, ARoutersChildrenGoAfterTheOperatorAndNoOthers) {
+  Installation installation(cluster, Values(kPreset));
+  const auto pod = installation.Start();
+  const Router test0 = MakeRouter("test0");
+  const Router test1 = MakeRouter("test1");
+  const std::vector<json> bystanders = {
+      cluster.Create(Deployment("default", "elsewhere", {{kOwnerLabel, "test0"}})),
+      cluster.Create(Deployment("openshift-ingress", "prefixed", {{kOwnerLabel, "test0-b"}}))};
+  EXPECT_EQ(test0.parent["metadata"]["finalizers"].back(), kTeardown);
+
+  cluster.Delete(test0.parent);
+  // Once a later parent is done, the controller has seen this one, and left it to the operator.
+  const Router later = MakeRouter("later");
+  cluster.Delete(later.parent);
+  StandInForTheOperator(later.parent);
+  ExpectGone(later);
+  ExpectIntact(test0.children);
+
+  StandInForTheOperator(test0.parent);
+  ExpectGone(test0);
+  ExpectIntact(test1.children);
+  ExpectIntact(bystanders);
+  EXPECT_TRUE(
+      Eventually([&] { return pod->Metric(R"(teardowns_total{result="finished"})") == 2; }));
+  EXPECT_THAT(pod->Log(), Not(HasSubstr("forbidden")));
+}
+
+TEST_F(Teardown, TwoReplicasAndAKillLoseNothing) {
+  Installation installation(cluster, Values(kPreset));
+  const auto first = installation.Start();
+  const auto second = installation.RunPod();
+  std::vector<Router> routers;
+  for (int i = 0; i < 20; ++i)
+    cluster.Delete(routers.emplace_back(MakeRouter(fmt::format("many-{}", i))).parent);
+  const Router survivor = MakeRouter("survivor");
+  for (int i = 0; i < 10; ++i) StandInForTheOperator(routers[i].parent);
+  for (int i = 0; i < 10; ++i) ExpectGone(routers[i]);
+
+  // Midway: its children are deleted, and one of them lingers.
+  const json slow = routers[10].children[1];
+  Must(cluster.TryPatch(slow, Held({}, {"example.com/slow"})));
+  StandInForTheOperator(routers[10].parent);
+  EXPECT_TRUE(Eventually([&] { return !IsIntact(slow); }));
+  for (int i = 11; i < 15; ++i) StandInForTheOperator(routers[i].parent);
+  first->Kill();
+  second->Kill();
+  for (int i = 15; i < 20; ++i) StandInForTheOperator(routers[i].parent);
+  const auto restarted = installation.RunPod();
+  for (int i = 11; i < 20; ++i) ExpectGone(routers[i]);
+  EXPECT_TRUE(cluster.Exists(routers[10].parent));
+  Must(cluster.TryPatch(slow, Held({}, {})));
+  ExpectGone(routers[10]);
+  ExpectIntact(survivor.children);
+}
+
+TEST_F(Teardown, AChildThatWillNotGoFreesItsParentAtTheDeadline) {
+  Installation installation(cluster, Values(Tenants("default", "2s")));
+  const auto pod = installation.Start();
+  const json parent = cluster.Create(Tenant("stubborn"));
+  cluster.Create(
+      Held(Deployment("default", "immortal", {{kTenantLabel, "stubborn"}}), {"example.com/never"}));
+  cluster.Delete(parent);
+  EXPECT_TRUE(Goes(parent));
+  EXPECT_THAT(cluster.Kubectl({"get", "events", "--field-selector",
+                               "type=Warning,involvedObject.name=stubborn"}),
+              AllOf(Exits(0, "TeardownTimedOut"), Exits(0, "leaving Deployment default/immortal")));
+  EXPECT_TRUE(
+      Eventually([&] { return pod->Metric(R"(teardowns_total{result="timed_out"})") == 1; }));
+}
+
+TEST_F(Teardown, ChildrenAreDeletedEvenPastTheDeadlineUnlessKept) {
+  Installation installation(cluster, Values(Tenants("default", "1ms")));
+  const auto pod = installation.Start();
+  const json late = cluster.Create(Tenant("late"));
+  const json keeper = cluster.Create(
+      Set(Tenant("keeper"), "/metadata/annotations/clustermark.dev~1keep-children", "true"));
+  const json doomed = cluster.Create(Deployment("default", "doomed", {{kTenantLabel, "late"}}));
+  const json kept = cluster.Create(Deployment("default", "kept", {{kTenantLabel, "keeper"}}));
+  const json long_name = cluster.Create(Tenant(std::string(100, 'a')));
+  for (const json& parent : {late, keeper, long_name}) {
+    cluster.Delete(parent);
+    EXPECT_TRUE(Goes(parent));
+  }
+  EXPECT_FALSE(cluster.Exists(doomed));
+  ExpectIntact({kept});
+  EXPECT_THAT(pod->Log(), Not(HasSubstr("ran out of time")));
+}
+
+TEST_F(Teardown, TheFinalizerFollowsTheConfig) {
+  cluster.Unregister();
+  cluster.Create(Namespace("moved"));
+  const json before = cluster.Create(Held(Tenant("before"), {"example.com/other"}));
+  const json elsewhere = cluster.Create(Tenant("elsewhere", "moved"));
+  Installation installation(cluster, Values(Tenants("default")));
+  const auto pod = installation.RunPod();
+  EXPECT_TRUE(Finalized(before));
+  EXPECT_EQ(cluster.Finalizers(elsewhere), json::array());
+
+  ASSERT_THAT(installation.Helm(Values(Tenants("moved"))), Exits(0, "clustermark uninstall --yes"));
+  EXPECT_TRUE(Finalized(elsewhere));
+  EXPECT_TRUE(Finalized(before, false));
+  EXPECT_EQ(cluster.Finalizers(before), json({"example.com/other"}));
+
+  ASSERT_THAT(installation.Helm(Values(Set(Tenants("moved"), "/retired", true))), Exits(0));
+  EXPECT_TRUE(Finalized(elsewhere, false));
+}
+
+TEST_F(Teardown, ANamespaceOfParentsIsNotHeld) {
+  cluster.Create(Namespace("tenants"));
+  Installation installation(cluster, Values(Tenants("tenants")));
+  const auto pod = installation.Start();
+  EXPECT_TRUE(Finalized(cluster.Create(Tenant("inside", "tenants"))));
+  const json child = cluster.Create(Deployment("default", "outside", {{kTenantLabel, "inside"}}));
+  cluster.Delete(Namespace("tenants"));
+  EXPECT_TRUE(Eventually([&] { return !cluster.Exists(Namespace("tenants")); }, 90s));
+  EXPECT_FALSE(cluster.Exists(child));
+}
+
+TEST_F(Teardown, AChildKindOfAnotherScopeIsNeverSearched) {
+  cluster.Unregister();
+  const Scratch folder;
+  json entry = Tenants("default", "1s");
+  entry["children"][0].merge_patch({{"namespace", nullptr}, {"clusterScoped", true}});
+  const auto pod = Serve({"--config", folder.Write("config.json", Values(entry).dump())});
+  const json parent = cluster.Create(Held(Tenant("wide"), {kTeardown}));
+  const json stranger =
+      cluster.Create(Deployment("kube-system", "stranger", {{kTenantLabel, "wide"}}));
+  cluster.Delete(parent);
+  EXPECT_TRUE(Goes(parent));
+  ExpectIntact({stranger});
+  EXPECT_TRUE(pod->Logs("must give Deployment a namespace"));
+}
+
+}  // namespace
+}  // namespace clustermark::test

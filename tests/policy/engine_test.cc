@@ -1,0 +1,102 @@
+#include "tests/support/test.h"
+
+namespace clustermark::test {
+namespace {
+
+bool Allowed(const json& review, const std::string& config = "") {
+  return Answer(Phase::kValidate, review, PolicyWith(config)).Allowed();
+}
+
+json Probe(bool dry_run) {
+  const json machine =
+      With(Machine(kWrongId), R"({"metadata": {"generateName": "tmp-machine-dry-run"}})");
+  return Set(ReviewOf(machine), "/request/dryRun", dry_run);
+}
+
+TEST(Engine, AnOldViolationOnlyWarns) {
+  for (const json& old : {Machine(kWrongId), Machine(""), MachineSet(kWrongId)}) {
+    const json review = ReviewOf(Labelled(old, "team", "a"), old);
+    EXPECT_TRUE(Allowed(review));
+    EXPECT_THAT(Findings(review), Contains("warn cluster-id " + kLabelField));
+  }
+}
+
+TEST(Engine, ANewViolationIsDeniedEvenWhileTerminating) {
+  EXPECT_FALSE(Allowed(ReviewOf(Machine(kWrongId), Machine())));
+  EXPECT_FALSE(Allowed(ReviewOf(Machine("third"), Machine(kWrongId))));
+  EXPECT_FALSE(Allowed(ReviewOf(Terminating(Machine(kWrongId)), Terminating(Machine()))));
+  EXPECT_FALSE(Allowed(ReviewOf(Terminating(Machine("")), Terminating(Machine()))));
+  EXPECT_FALSE(Allowed(ReviewOf(Machine(""), Machine(kWrongId))));
+}
+
+TEST(Engine, ViolationsAreComparedByValueAndCountNotByIndex) {
+  const auto tagged = [](const Strings& tags) {
+    return Set(Machine(kId, "OpenStack"), "/spec/providerSpec/value/tags", tags);
+  };
+  const std::string foreign = "openshiftClusterID=old";
+  EXPECT_TRUE(Allowed(ReviewOf(tagged({"new", foreign}), tagged({foreign}))));
+  EXPECT_FALSE(Allowed(ReviewOf(tagged({"openshiftClusterID=other"}), tagged({foreign}))));
+  EXPECT_FALSE(Allowed(ReviewOf(tagged({foreign, foreign}), tagged({foreign}))));
+}
+
+TEST(Engine, TheProbeIsExemptOnlyAsADryRun) {
+  EXPECT_TRUE(Allowed(Probe(true)));
+  EXPECT_FALSE(Allowed(Probe(false)));
+  EXPECT_FALSE(Allowed(Set(ReviewOf(Machine(kWrongId)), "/request/dryRun", true)));
+}
+
+TEST(Engine, TheControlPlaneOperatorIsOnlyWarned) {
+  EXPECT_THAT(Findings(ReviewOf(Machine(kWrongId), nullptr, kOperator)),
+              ElementsAre("warn cluster-id " + kLabelField));
+  EXPECT_FALSE(Allowed(ReviewOf(Machine(kWrongId), nullptr,
+                                "system:serviceaccount:other:control-plane-machine-set-operator")));
+}
+
+TEST(Engine, TheConfigSetsSeverities) {
+  const json wrong = ReviewOf(Machine(kWrongId));
+  const json blocker = ReviewOf(WithSpec(Machine(), R"({"deletionProtection": true})"));
+  EXPECT_THAT(Findings(wrong, PolicyWith("mode: warn")), ElementsAre(StartsWith("warn")));
+  EXPECT_THAT(Findings(wrong, PolicyWith("rules: {cluster-id: warn}")),
+              ElementsAre(StartsWith("warn")));
+  EXPECT_THAT(Findings(wrong, PolicyWith("rules: {cluster-id: off}")), IsEmpty());
+  EXPECT_FALSE(Allowed(blocker, "rules: {destroy-blocker: deny}"));
+  EXPECT_TRUE(Allowed(blocker, "{mode: warn, rules: {destroy-blocker: deny}}"));
+}
+
+TEST(Engine, AnExemptionNeedsEveryListToMatch) {
+  const json review = ReviewOf(Machine(kWrongId, "GCP", "legacy-1"));
+  const std::vector<std::pair<std::string, bool>> cases = {
+      {"rules: [cluster-id], names: ['legacy-*']", true},
+      {"rules: [cluster-id], names: ['legacy']", false},
+      {"rules: [foreign-owner], names: ['legacy-*']", false},
+      {"rules: [cluster-id], namespaces: [openshift-*], users: [admin]", true},
+      {"rules: [cluster-id], namespaces: [other], users: [admin]", false},
+      {"rules: [cluster-id], names: ['*'], users: [other]", false},
+      {"rules: [cluster-id], groups: ['system:auth*']", true},
+      {"rules: [cluster-id], groups: [ops]", false},
+  };
+  for (const auto& [exemption, allowed] : cases) {
+    EXPECT_EQ(Allowed(review, "exemptions: [{" + exemption + "}]"), allowed) << exemption;
+  }
+}
+
+TEST(Engine, OtherKindsOperationsAndSubresourcesPassUntouched) {
+  const json wrong = ReviewOf(Machine(kWrongId));
+  for (const json& review :
+       {ReviewOf(Set(Machine(kWrongId), "/apiVersion", "example.com/v1")),
+        Set(wrong, "/request/operation", "DELETE"), Set(wrong, "/request/subResource", "status")}) {
+    EXPECT_THAT(Findings(review), IsEmpty());
+    EXPECT_EQ(Answer(Phase::kMutate, review).patch, "");
+  }
+}
+
+TEST(Engine, WithoutAnIdItAdmitsWithAWarning) {
+  const json review = ReviewOf(Machine(kWrongId));
+  const Response response = Answer(Phase::kValidate, review, {});
+  EXPECT_TRUE(response.Allowed());
+  EXPECT_THAT(response.warnings, ElementsAre(HasSubstr("--allow-untagged-cloud")));
+  EXPECT_EQ(Answer(Phase::kMutate, review, {}).patch, "");
+}
+
+}  // namespace
+}  // namespace clustermark::test

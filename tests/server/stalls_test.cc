@@ -1,0 +1,76 @@
+#include <poll.h>
+
+#include "tests/support/load.h"
+#include "tests/support/test.h"
+
+namespace clustermark::test {
+namespace {
+
+const Arguments kGiven = {"--infrastructure-name", kId};
+
+bool IsCut(const std::unique_ptr<Wire>& wire) {
+  pollfd watched{wire->socket(), POLLRDHUP, 0};
+  return poll(&watched, 1, 0) == 1;
+}
+
+TEST(ServerStalls, AThousandIdleSilentOrDrippingConnectionsStarveNobody) {
+  const Webhook webhook({kGiven});
+  const std::string request = PostText("/validate", ReviewOf(Machine()).dump());
+  std::vector<std::unique_ptr<Wire>> idle;
+  std::vector<std::unique_ptr<Wire>> silent;
+  std::vector<std::unique_ptr<Wire>> dripping;
+  for (int i = 0; i < 400; ++i)
+    ASSERT_EQ(idle.emplace_back(webhook.Connect())->Ask(request).status, 200);
+  for (int i = 0; i < 300; ++i) dripping.push_back(webhook.Connect());
+  for (int i = 0; i < 300; ++i) silent.push_back(std::make_unique<Wire>(webhook.address()));
+  for (const auto& wire : dripping) wire->Send("POST /validate HTTP/1.1\r\nX-Slow: ");
+
+  // Answered while the stalled ones are still there, not once they have been cut.
+  EXPECT_FALSE(webhook.Allows(Machine(kWrongId)));
+  EXPECT_EQ(webhook.Probe("/readyz").status, 200);
+  EXPECT_FALSE(IsCut(dripping.back()));
+
+  EXPECT_TRUE(Eventually([&] {
+    for (const auto& wire : dripping) wire->Send("a");
+    std::this_thread::sleep_for(200ms);
+    return std::ranges::all_of(dripping, IsCut) && std::ranges::all_of(silent, IsCut);
+  }));
+  // The API server does not retry, so its pooled connections must outlast that deadline.
+  for (const auto& wire : idle) ASSERT_EQ(wire->Ask(request).status, 200);
+  EXPECT_EQ(webhook.Metric("open_connections"), 400);
+}
+
+TEST(ServerStalls, StalledLargeUploadsGiveWayToOthers) {
+  const Webhook webhook({kGiven});
+  const json large = Set(Machine(kWrongId), "/metadata/annotations/a", std::string(1'000'000, 'x'));
+  const std::string start = PostText("/validate", ReviewOf(large).dump()).substr(0, 100'000);
+  std::vector<std::unique_ptr<Wire>> stalled;
+  for (int i = 0; i < 12; ++i) stalled.emplace_back(webhook.Connect())->Send(start);
+  EXPECT_TRUE(webhook.Allows(Machine()));
+  EXPECT_FALSE(IsCut(stalled.back()));
+  std::this_thread::sleep_for(1s);
+  EXPECT_FALSE(webhook.Allows(large));
+  for (const auto& wire : stalled) EXPECT_EQ(wire->ReadReply().status, 408);
+}
+
+TEST(ServerDrain, AnswersEverythingAndExitsCleanly) {
+  Webhook webhook({kGiven + Arguments{"--shutdown-delay", "2s"}});
+  const auto idle = webhook.Connect();
+  const auto slow = webhook.Connect();
+  const std::string request = PostText("/validate", ReviewOf(Machine()).dump());
+  Load load(webhook, 8);
+  slow->Send(request.substr(0, 500));
+  webhook.process().Signal(SIGTERM);
+  EXPECT_TRUE(Eventually([&] { return webhook.Probe("/readyz").status == 503; }));
+  EXPECT_EQ(webhook.Probe("/healthz").status, 200);
+  EXPECT_TRUE(Eventually([&] { return load.told_to_close == 8; }));
+
+  // The listener has gone, and a request that began before is still finished.
+  EXPECT_TRUE(Eventually([&] { return IsCut(idle); }));
+  EXPECT_EQ(slow->Ask(request.substr(500)).status, 200);
+  EXPECT_EQ(webhook.process().Wait().status, 0);
+  EXPECT_EQ(load.failed, 0);
+}
+
+}  // namespace
+}  // namespace clustermark::test

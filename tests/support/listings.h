@@ -1,0 +1,32 @@
+// Cloud listings in the shapes that gcloud and aws print, and the cluster objects that use them.
+#pragma once
+
+#include <map>
+#include <string>
+
+#include "tests/support/objects.h"
+
+namespace clustermark::test {
+
+using Tags = std::map<std::string, std::string>;
+
+inline const std::string kAwsOwned = "kubernetes.io/cluster/prod-x7k2p";
+
+// In the project prod-project and the zone us-central1-a. The instance has a boot disk of its name.
+json GcpInstance(const std::string& name, const Tags& labels = {});
+json GcpDisk(const std::string& name, const Tags& labels = {});
+json GcpMachine(const std::string& name);
+
+// In us-east-2.
+json AwsTags(const Tags& tags);
+json AwsInstance(const std::string& id, const Tags& tags, const std::string& group = "sg-node");
+json AwsVolume(const std::string& id, const Tags& tags = {});
+json AwsGroup(const std::string& id, const std::string& name, const Tags& tags = {});
+json AwsReservations(const json& instances);
+json AwsMachine(const std::string& instance_id);
+
+json CsiVolume(const std::string& name, const std::string& driver, const std::string& handle,
+               bool provisioned = true);
+json BalancedService(const std::string& name, const std::string& hostname);
+
+}  // namespace clustermark::test
