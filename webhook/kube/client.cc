@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <charconv>
+#include <future>
 
-#include "model/json_text.h"
 #include "model/text.h"
 #include "system/threads.h"
 
@@ -115,16 +115,21 @@ ApiResult<JsonDocument> KubeClient::Get(std::string path, const std::stop_token&
 
 ApiResult<std::string> KubeClient::List(const Query& query, const std::function<void(Json)>& visit,
                                         const std::stop_token& stop) {
-  std::string next;
-  while (true) {
+  const auto fetch = [&](const std::string& token) {
     HttpCall call = query.ToCall(false);
-    if (!next.empty()) call.target += "&continue=" + PercentEncode(next);
-    const auto page = Send(std::move(call), stop);
+    if (!token.empty()) call.target += "&continue=" + PercentEncode(token);
+    return Send(std::move(call), stop);
+  };
+  for (ApiResult<JsonDocument> page = fetch("");;) {
     if (!page) return Pass(page);
-    for (const Json item : page->root()["items"].Items()) visit(item);
     const Json metadata = page->root()["metadata"];
-    next = metadata["continue"].Text();
-    if (next.empty()) return std::string(metadata["resourceVersion"].Text());
+    const std::string token(metadata["continue"].Text());
+    // The API server works on the next page while this one is visited.
+    std::future<ApiResult<JsonDocument>> next;
+    if (!token.empty()) next = std::async(std::launch::async, fetch, token);
+    for (const Json item : page->root()["items"].Items()) visit(item);
+    if (token.empty()) return std::string(metadata["resourceVersion"].Text());
+    page = next.get();
   }
 }
 

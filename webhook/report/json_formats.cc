@@ -1,4 +1,6 @@
 // The three formats that are JSON: our own, SARIF 2.1.0 and OpenReports.
+#include <algorithm>
+
 #include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
 
@@ -12,8 +14,27 @@ namespace {
 using Tree = nlohmann::ordered_json;
 
 // ASCII only, so that no name can send a terminal a control character.
-std::string Dump(const Tree& tree) {
-  return tree.dump(2, ' ', true, Tree::error_handler_t::replace) + "\n";
+std::string Dump(const Tree& tree, int indent) {
+  return tree.dump(indent, ' ', true, Tree::error_handler_t::replace);
+}
+
+// Adds an item for each finding to the empty list that ends the document. As one tree, they would
+// take five times the memory of their text.
+std::string DumpWithFindings(const Tree& document, const Report& report,
+                             Tree (*item_for)(const Judged&, const Entry&),
+                             std::span<const Tree> more = {}) {
+  const std::string frame = Dump(document, 2) + "\n";
+  const std::size_t end_of_list = frame.rfind("[]") + 1;
+  std::string text = frame.substr(0, end_of_list);
+  const auto add = [&](const Tree& item) {
+    text.append(text.ends_with('[') ? "\n    " : ",\n    ").append(Dump(item, -1));
+  };
+  for (const Judged& object : report.judged) {
+    for (const Entry& entry : object.entries) add(item_for(object, entry));
+  }
+  std::ranges::for_each(more, add);
+  text.append(text.ends_with('[') ? "" : "\n  ").append(frame, end_of_list);
+  return text;
 }
 
 Tree OrNull(const std::string& text) { return text.empty() ? Tree() : Tree(text); }
@@ -26,6 +47,20 @@ Tree Remarks(const std::vector<Remark>& remarks) {
         {{"source", OrNull(source)}, {"line", OrNull(position.line)}, {"message", message}});
   }
   return list;
+}
+
+Tree OwnResult(const Judged& object, const Entry& entry) {
+  Tree finding;
+  finding["rule"] = entry.finding.rule;
+  finding["severity"] = ToString(entry.finding.severity);
+  finding["kind"] = object.kind;
+  finding["namespace"] = object.name_space;
+  finding["name"] = object.name;
+  finding["field"] = entry.finding.field.ToString();
+  finding["file"] = OrNull(object.file);
+  finding["line"] = OrNull(entry.position.line);
+  finding["message"] = entry.Message();
+  return finding;
 }
 
 // SARIF reads `{0}` as a placeholder and `[a](b)` as a link.
@@ -90,22 +125,8 @@ std::string AsJson(const Report& report, const ReportStyle& /*style*/) {
                      {"unreadable", report.Unreadable()}};
   tree["errors"] = Remarks(report.errors);
   tree["notes"] = Remarks(report.notes);
-  Tree& findings = tree["findings"] = Tree::array();
-  for (const Judged& object : report.judged) {
-    for (const Entry& entry : object.entries) {
-      Tree& finding = findings.emplace_back();
-      finding["rule"] = entry.finding.rule;
-      finding["severity"] = ToString(entry.finding.severity);
-      finding["kind"] = object.kind;
-      finding["namespace"] = object.name_space;
-      finding["name"] = object.name;
-      finding["field"] = entry.finding.field.ToString();
-      finding["file"] = OrNull(object.file);
-      finding["line"] = OrNull(entry.position.line);
-      finding["message"] = entry.Message();
-    }
-  }
-  return Dump(tree);
+  tree["findings"] = Tree::array();
+  return DumpWithFindings(tree, report, OwnResult);
 }
 
 std::string AsSarif(const Report& report, const ReportStyle& style) {
@@ -120,25 +141,27 @@ std::string AsSarif(const Report& report, const ReportStyle& style) {
   run["tool"]["driver"] = driver;
   run["invocations"].push_back({{"executionSuccessful", report.errors.empty()},
                                 {"toolExecutionNotifications", notifications}});
-  Tree& results = run["results"] = Tree::array();
-  for (const Judged& object : report.judged) {
-    for (const Entry& entry : object.entries) results.push_back(SarifResult(object, entry));
-  }
+  run["results"] = Tree::array();
   Tree log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
   log["runs"].push_back(std::move(run));
-  return Dump(log);
+  return DumpWithFindings(log, report, SarifResult);
 }
 
 std::string AsOpenReport(const Report& report, const ReportStyle& style) {
-  Tree results = Tree::array();
-  std::size_t clean = 0;
-  for (const Judged& object : report.judged) {
-    clean += object.entries.empty() ? 1 : 0;
-    for (const Entry& entry : object.entries) results.push_back(OpenReportResult(object, entry));
-  }
-  const auto add_remarks = [&](const std::vector<Remark>& remarks, std::string_view result) {
-    for (const Remark& remark : remarks) {
-      results.push_back({{"source", "clustermark"},
+  Tree tree = {{"apiVersion", "openreports.io/v1alpha1"}, {"kind", "ClusterReport"}};
+  tree["metadata"]["name"] = fmt::format("clustermark-{}", style.command);
+  tree["source"] = "clustermark";
+  const auto is_clean = [](const Judged& object) { return object.entries.empty(); };
+  tree["summary"] = {{"pass", std::ranges::count_if(report.judged, is_clean)},
+                     {"fail", report.Count(Severity::kDeny)},
+                     {"warn", report.Count(Severity::kWarn)},
+                     {"error", report.errors.size()},
+                     {"skip", report.notes.size()}};
+  tree["results"] = Tree::array();
+  std::vector<Tree> remarks;
+  const auto add_remarks = [&](const std::vector<Remark>& list, std::string_view result) {
+    for (const Remark& remark : list) {
+      remarks.push_back({{"source", "clustermark"},
                          {"policy", "coverage"},
                          {"result", result},
                          {"message", remark.Prefix() + remark.message}});
@@ -146,16 +169,7 @@ std::string AsOpenReport(const Report& report, const ReportStyle& style) {
   };
   add_remarks(report.errors, "error");
   add_remarks(report.notes, "skip");
-  Tree tree = {{"apiVersion", "openreports.io/v1alpha1"}, {"kind", "ClusterReport"}};
-  tree["metadata"]["name"] = fmt::format("clustermark-{}", style.command);
-  tree["source"] = "clustermark";
-  tree["summary"] = {{"pass", clean},
-                     {"fail", report.Count(Severity::kDeny)},
-                     {"warn", report.Count(Severity::kWarn)},
-                     {"error", report.errors.size()},
-                     {"skip", report.notes.size()}};
-  tree["results"] = std::move(results);
-  return Dump(tree);
+  return DumpWithFindings(tree, report, OpenReportResult, remarks);
 }
 
 }  // namespace clustermark
