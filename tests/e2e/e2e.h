@@ -27,6 +27,23 @@ class OnCluster : public testing::Test {
         arguments + Arguments{"--kubeconfig", cluster.Kubeconfig()}, cluster.Path("tls")});
   }
 
+  // Makes updates and deletes of those resources fail, until it is deleted.
+  json DeadWebhook(const Strings& resources) {
+    const auto dead = Serve();
+    dead->Kill();
+    json hook = With(
+        Named("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "", "dead"),
+        R"({"webhooks": [{"name": "dead.example.com", "sideEffects": "None", "admissionReviewVersions": ["v1"],
+            "rules": [{"apiGroups": ["*"], "apiVersions": ["v1"], "operations": ["UPDATE", "DELETE"]}]}]})");
+    hook["webhooks"][0]["rules"][0]["resources"] = resources;
+    return cluster.Create(Set(hook, "/webhooks/0/clientConfig/url", dead->Url()));
+  }
+
+  json Admin() { return json::parse(Slurp(cluster.Kubeconfig()))["users"][0]["user"]; }
+  std::string KubeconfigAs(const std::string& user) {
+    return cluster.KubeconfigFor(Set(Admin(), "/as", user));
+  }
+
   bool Goes(const json& object) {
     return Eventually([&] { return !cluster.Exists(object); });
   }

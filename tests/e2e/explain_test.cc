@@ -48,7 +48,7 @@ TEST_F(Explain, AnAddOnIsNamedAndItsNamespaceGoesAfterTheGivenCommand) {
 TEST_F(Explain, AMachinesHookAndAStrangersFinalizer) {
   Stuck(Set(Machine(), "/spec/lifecycleHooks/preDrain/0", {{"name", "Quorum"}, {"owner", "etcd"}}),
         {"machine.machine.openshift.io", "example.com/odd"});
-  EXPECT_THAT(cluster.Clustermark({"explain", "machine/prod-x7k2p-worker"}),
+  EXPECT_THAT(cluster.Clustermark({"explain", "machine", "prod-x7k2p-worker"}),
               AllOf(Exits(1, R"(the preDrain hook "Quorum")"),
                     Exits(1, "if forced, leaks: the cloud instance"),
                     Exits(1, R"(the field manager "clustermark" set it)")));
@@ -77,10 +77,8 @@ TEST_F(Explain, APartialLookNeverSaysNothingIsStuck) {
   ASSERT_THAT(cluster.Kubectl({"create", "clusterrolebinding", "visitor", "--clusterrole",
                                "visitor", "--user", "visitor"}),
               Exits(0));
-  const json admin = json::parse(Slurp(cluster.Kubeconfig()))["users"][0]["user"];
   const Outcome outcome =
-      cluster.Clustermark({"explain", "ns/kube-public", "--kubeconfig",
-                           cluster.KubeconfigFor(Set(admin, "/as", "visitor"))});
+      cluster.Clustermark({"explain", "ns/kube-public", "--kubeconfig", KubeconfigAs("visitor")});
   EXPECT_THAT(outcome, Exits(2, "Could not list secrets"));
   EXPECT_THAT(outcome.out, Not(HasSubstr("Nothing is stuck")));
 }
@@ -89,14 +87,7 @@ TEST_F(Explain, ADeadWebhookAndAnUnavailableApiService) {
   cluster.Create(Namespace("blocked"));
   Stuck(Named("v1", "ConfigMap", "blocked", "held"), {"a.com/a"});
   const json secret = cluster.Create(Named("v1", "Secret", "blocked", "undeleted"));
-  const auto dead = Serve();
-  dead->Kill();
-  json hook =
-      With(Named("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration", "", "dead"),
-           R"({"webhooks": [{
-      "name": "dead.example.com", "sideEffects": "None", "admissionReviewVersions": ["v1"],
-      "rules": [{"apiGroups": [""], "apiVersions": ["v1"], "resources": ["configmaps", "secrets"], "operations": ["UPDATE", "DELETE"]}]}]})");
-  cluster.Create(Set(hook, "/webhooks/0/clientConfig/url", dead->Url()));
+  const json hook = DeadWebhook({"configmaps", "secrets"});
   // Its Service does not exist, so the API server dials nothing.
   const json service = cluster.Create(With(
       Named("apiregistration.k8s.io/v1", "APIService", "", "v1.gone.example.com"),

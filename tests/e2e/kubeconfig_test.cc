@@ -14,7 +14,7 @@ class Kubeconfigs : public OnCluster {
   }
 
   const testing::Matcher<Outcome> works = Exits(0, kMark);
-  const json admin = json::parse(Slurp(cluster.Kubeconfig()))["users"][0]["user"];
+  const json admin = Admin();
   const Scratch folder;
 };
 
@@ -96,8 +96,7 @@ TEST_F(Kubeconfigs, AProxy) {
 }
 
 TEST_F(Kubeconfigs, MissingRightsAndAPlainKubernetesAreNamed) {
-  EXPECT_THAT(Ask(cluster.KubeconfigFor(Set(admin, "/as", "visitor"))),
-              Exits(2, R"(User "visitor" cannot get)"));
+  EXPECT_THAT(Ask(KubeconfigAs("visitor")), Exits(2, R"(User "visitor" cannot get)"));
   cluster.Delete(Infrastructure());
   EXPECT_THAT(Ask(cluster.Kubeconfig()), Exits(2, "does not look like OpenShift"));
   EXPECT_THAT(cluster.Clustermark({"explain", "ns/default"}), Exits(0, "Nothing is stuck."));

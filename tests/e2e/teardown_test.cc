@@ -1,3 +1,5 @@
+#include <thread>
+
 #include "tests/e2e/e2e.h"
 
 namespace clustermark::test {
@@ -157,6 +159,22 @@ TEST_F(Teardown, ChildrenAreDeletedEvenPastTheDeadlineUnlessKept) {
   EXPECT_FALSE(cluster.Exists(doomed));
   ExpectIntact({kept});
   EXPECT_THAT(pod->Log(), Not(HasSubstr("ran out of time")));
+}
+
+TEST_F(Teardown, ALateParentWaitsOutAFailingDelete) {
+  cluster.Unregister();
+  const Scratch folder;
+  const json parent = cluster.Create(Held(Tenant("unlucky"), {kTeardown}));
+  const json child = cluster.Create(Deployment("default", "guarded", {{kTenantLabel, "unlucky"}}));
+  cluster.Delete(parent);
+  const json hook = DeadWebhook({"deployments"});
+  std::this_thread::sleep_for(6s);
+  const auto pod =
+      Serve({"--config", folder.Write("config.json", Values(Tenants("default", "6s")).dump())});
+  std::this_thread::sleep_for(2s);
+  cluster.Delete(hook);
+  EXPECT_TRUE(Goes(parent));
+  EXPECT_FALSE(cluster.Exists(child));
 }
 
 TEST_F(Teardown, TheFinalizerFollowsTheConfig) {

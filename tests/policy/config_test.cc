@@ -27,6 +27,8 @@ TEST(Config, MistakesAreNamedWithTheirLine) {
       {"exemptions:\n- rules: [cluster-id]\n  names: []",
        "c.yaml:3:3: exemptions[0].names is empty"},
       {"mode: warn\n---\nmode: enforce", "the config is one document"},
+      {"teardown: [{parent: {apiVersion: v1, kind: Namespace, namespace: a}}]",
+       "needs clusterScoped"},
       {"- a", "the config is a list, not a map"},
   };
   for (const auto& [text, error] : cases) EXPECT_THAT(ErrorOf(text), HasSubstr(error));

@@ -36,6 +36,9 @@ Collection ReadCollection(const Field& field, SettingsReader& reader) {
                   "one namespace, so a wider scope could match another parent's children");
   }
   if (!cluster_scoped) collection.name_space = ReadName(field["namespace"], "-", reader);
+  if (!cluster_scoped && collection.IsKind("", "Namespace")) {
+    reader.Reject(field.path, "is a Namespace, which needs clusterScoped: true");
+  }
   return collection;
 }
 

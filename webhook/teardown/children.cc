@@ -46,8 +46,8 @@ ApiResult<Query> QueryFor(KubeClient& client, const Collection& collection,
   }
   if (resource->namespaced == collection.name_space.empty()) {
     return std::unexpected(
-        ApiError{0, fmt::format("the config must give {} {}", collection.kind,
-                                resource->namespaced ? "a namespace" : "clusterScoped: true")});
+        ApiError{400, fmt::format("the config must give {} {}", collection.kind,
+                                  resource->namespaced ? "a namespace" : "clusterScoped: true")});
   }
   return Query{.resource = *resource, .name_space = collection.name_space, .metadata_only = true};
 }
@@ -68,7 +68,9 @@ Children ListChildren(KubeClient& client, const TeardownEntry& entry,
       return client.List(found, add, stop);
     });
     if (listed) continue;
-    children.unread.push_back(fmt::format("any {} ({})", collection.kind, listed.error().message));
+    if (listed.error().IsPassing()) children.unread.worth_retrying = true;
+    children.unread.names.push_back(
+        fmt::format("any {} ({})", collection.kind, listed.error().message));
   }
   return children;
 }

@@ -17,11 +17,18 @@ namespace clustermark {
 ApiResult<Query> QueryFor(KubeClient& client, const Collection& collection,
                           const std::stop_token& stop);
 
+// What still stands in a parent's way.
+struct Leftovers {
+  // Children, or kinds that could not be listed, each with any cause.
+  std::vector<std::string> names;
+  // A list or a delete failed for a passing reason, so a child may not have been told to go.
+  bool worth_retrying = false;
+};
+
 struct Children {
   // By the parent's name.
   std::map<std::string, std::vector<Stored>, std::less<>> of;
-  // Kinds that could not be listed, each with its cause.
-  std::vector<std::string> unread;
+  Leftovers unread;
 };
 
 // One live list for each kind, however many parents there are.

@@ -49,7 +49,7 @@ void TeardownController::FreeAbandoned(const Collection& kind, const std::stop_t
   for (Backoff backoff; !stop.stop_requested(); Sleep(stop, backoff.Next())) {
     const ApiResult<> swept = QueryFor(client, kind, stop).and_then(sweep);
     if (swept || swept.error().NotFound()) return;
-    if (!swept.error().Forbidden()) continue;
+    if (swept.error().IsPassing()) continue;
     context_.log.Warn("our finalizer may be left on a kind; run clustermark doctor",
                       {{"kind", kind.kind}, {"error", swept.error().message}});
     return;

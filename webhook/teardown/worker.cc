@@ -24,8 +24,8 @@ using Clock = std::chrono::system_clock;
 struct Task {
   Parent parent;
   Time first_attempt;
-  // As of the start of this attempt, before the children are listed.
-  bool is_late = false;
+  // Before this attempt listed the children.
+  Time this_attempt;
 };
 
 class Worker {
@@ -49,7 +49,11 @@ class Worker {
       });
     }
     Duration wait = std::chrono::hours(1);
-    while (bell_.Wait(stop_, wait)) wait = Reconcile();
+    while (bell_.Wait(stop_, wait)) {
+      wait = Reconcile();
+      // A replica that has not yet seen `retired` puts each finalizer straight back.
+      if (entry_.retired) Sleep(stop_, std::chrono::seconds(5));
+    }
   }
 
  private:
@@ -102,8 +106,8 @@ class Worker {
   std::vector<Task> TakeSnapshot() {
     const std::scoped_lock lock(mutex_);
     for (Task& task : tasks_ | std::views::values) {
-      if (task.first_attempt == Time()) task.first_attempt = Clock::now();
-      task.is_late = Clock::now() >= Deadline(task);
+      task.this_attempt = Clock::now();
+      if (task.first_attempt == Time()) task.first_attempt = task.this_attempt;
     }
     return tasks_ | std::views::values | std::ranges::to<std::vector>();
   }
@@ -128,14 +132,19 @@ class Worker {
     }
     Duration wait = retry_.Next();
     for (const Task& task : tasks_ | std::views::values) {
-      if (task.is_late || task.parent.step != Step::kDeleteChildren) continue;
-      wait = std::min(wait, std::chrono::ceil<Duration>(Deadline(task) - Clock::now()));
+      if (task.parent.step != Step::kDeleteChildren) continue;
+      for (const Time deadline : {Deadline(task, false), Deadline(task, true)}) {
+        if (deadline <= task.this_attempt) continue;
+        wait = std::min(wait, std::chrono::ceil<Duration>(deadline - Clock::now()));
+      }
     }
     return wait;
   }
 
-  Time Deadline(const Task& task) const {
-    return GiveUpAt(entry_, task.parent.stored.deleted_at.value_or(Time()), task.first_attempt);
+  // While deletes remain to be sent, the deadline counts from this server's first attempt.
+  Time Deadline(const Task& task, bool worth_retrying) const {
+    const Time deleted_at = task.parent.stored.deleted_at.value_or(Time());
+    return GiveUpAt(entry_, worth_retrying ? task.first_attempt : deleted_at, task.first_attempt);
   }
 
   void Perform(const Task& task, const Children& children) {
@@ -164,25 +173,26 @@ class Worker {
   // False while it waits for children.
   ApiResult<bool> TearDown(const Task& task, const Children& children) {
     const Stored& parent = task.parent.stored;
-    std::vector<std::string> left = children.unread;
+    Leftovers left = children.unread;
     if (const auto found = children.of.find(parent.name); found != children.of.end()) {
       const auto still_due = DeleteChildren(parent, found->second, left);
       if (!still_due.value_or(false)) return still_due;
     }
-    if (!left.empty() && !task.is_late) return false;
-    if (!left.empty()) ReportLeftovers(context_, parent, left, stop_);
+    const bool is_clear = left.names.empty();
+    if (!is_clear && task.this_attempt < Deadline(task, left.worth_retrying)) return false;
+    if (!is_clear) ReportLeftovers(context_, parent, left.names, stop_);
     const auto removed = RemoveFinalizer(client_, parent, kTeardownFinalizer, stop_);
     if (!removed) return removed;
     if (*removed) {
       context_.log.Info("released a parent", {{"object", parent.Describe()}});
-      context_.on_release(!left.empty());
+      context_.on_release(!is_clear);
     }
     return true;
   }
 
   // False if the parent no longer calls for it.
   ApiResult<bool> DeleteChildren(const Stored& parent, const std::vector<Stored>& children,
-                                 std::vector<std::string>& left) {
+                                 Leftovers& left) {
     if (!std::ranges::all_of(children,
                              [](const Stored& child) { return child.deleted_at.has_value(); })) {
       // The parent is read after its children were listed. If it is still this one, they cannot
@@ -193,12 +203,13 @@ class Worker {
       if (now.stored.uid != parent.uid || now.step != Step::kDeleteChildren) return false;
     }
     for (const Stored& child : children) {
-      left.push_back(child.Describe());
+      left.names.push_back(child.Describe());
       if (child.deleted_at) continue;
       // A child that changed after the list may have been given to another parent.
       const auto deleted = Delete(client_, child, {.only_unchanged = true}, stop_);
-      if (deleted || deleted.error().Changed()) continue;
-      left.back() += fmt::format(" ({})", deleted.error().message);
+      if (deleted) continue;
+      if (deleted.error().IsPassing()) left.worth_retrying = true;
+      left.names.back() += fmt::format(" ({})", deleted.error().message);
     }
     return true;
   }

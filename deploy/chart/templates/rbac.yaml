@@ -36,10 +36,13 @@ So the right to patch a parent is cluster-wide, except in the preset's namespace
 {{- $home := ternary $entry.parent.namespace "" (not (empty $entry.preset)) }}
 {{- $rule := include "clustermark.teardownRule" (list $ $entry.parent "[get, list, watch, patch]") }}
 {{ include "clustermark.grant" (list $ $name $rule $home) }}
+{{- /* A retired entry deletes nothing, and its namespaces may be gone. */}}
+{{- if not $entry.retired }}
 {{- $rule = include "clustermark.teardownRule" (list $ (dict "apiVersion" "v1" "kind" "Event") "[create]") }}
 {{ include "clustermark.grant" (list $ (printf "%s-events" $name) $rule ($entry.parent.namespace | default "default")) }}
 {{- range $j, $child := $entry.children }}
 {{- $rule = include "clustermark.teardownRule" (list $ $child "[list, watch, delete]") }}
 {{ include "clustermark.grant" (list $ (printf "%s-child-%d" $name $j) $rule $child.namespace) }}
+{{- end }}
 {{- end }}
 {{- end }}
