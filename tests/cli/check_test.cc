@@ -86,6 +86,11 @@ TEST(Check, ALabelThatIsNoStringMustBeQuoted) {
       Exits(2, "<stdin>:4:12: error: metadata.labels.spot is true, not a string; quote it"));
 }
 
+TEST(Check, AMistypedKindIsNotSkipped) {
+  EXPECT_THAT(Check(Yaml(Set(MachineSet(), "/kind", "Machineset"))),
+              Exits(2, R"(kind is "Machineset", not MachineSet)"));
+}
+
 TEST(Check, WarningsFailOnlyWhenStrict) {
   const std::string text = Yaml(Machine(kWrongId, "BareMetal"));
   EXPECT_THAT(Check(text), Exits(0, "1 warning"));

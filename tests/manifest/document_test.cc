@@ -42,6 +42,10 @@ TEST(Document, NamesTheCauseOfAnError) {
   EXPECT_EQ(ErrorOf("a: 1\nb: \"open\n"), "f:2:4: the quote is never closed");
   EXPECT_THAT(ErrorOf("a: 1\nname: {{ .Values.name }}\n"),
               AllOf(StartsWith("f:2"), HasSubstr("unrendered template")));
+  EXPECT_THAT(ErrorOf("a:\n\tb: 1\n\tc: 2\n"), HasSubstr("tabs"));
+  EXPECT_THAT(ErrorOf("a: 1\rb: 2\r"), HasSubstr("carriage return"));
+  EXPECT_THAT(ErrorOf("a:\xC2\xA0x\nb: 2\n"), HasSubstr("no-break space"));
+  EXPECT_THAT(ErrorOf("```yaml\na: 1\n```\n"), HasSubstr("Markdown fence"));
   EXPECT_THAT(ErrorOf("a: .inf"), HasSubstr("quote it"));
 }
 

@@ -123,6 +123,10 @@ TEST(LikeKubectl, Structures) {
            "spec: {[a]: 1}",
            "spec: \"open\n",
            "spec: .inf",
+           "spec: 1\ngarbage\n",
+           "spec:\n  a: 1\n  =======",
+           "spec:\n  a:\n  ? b\n  c: ~\n  d:\n",
+           "spec: {a, b: }",
            "spec:\r\n  a: |\r\n    x\r\n    y\r\n",
        }) {
     EXPECT_EQ(Ours(kHead + body), Kubectl(kHead + body)) << body;

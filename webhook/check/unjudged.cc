@@ -16,6 +16,12 @@ bool IsJudgedObjectAsText(std::string_view text) {
   return text.contains("apiVersion: machine.openshift.io/") && text.contains("metadata:");
 }
 
+std::string Letters(std::string_view text) {
+  std::string letters = Lowercase(text);
+  std::erase_if(letters, [](unsigned char c) { return std::isalpha(c) == 0; });
+  return letters;
+}
+
 bool HoldsAny(Json value) {
   if (value.IsString()) return IsJudgedObjectAsText(value.Text());
   return IsJudgedObject(value) || std::ranges::any_of(value.Items(), HoldsAny) ||
@@ -49,6 +55,15 @@ void ReportUnjudged(const Reading& reading, const Object& object, const FieldPat
     reading.AddError(at / "apiVersion",
                      fmt::format("the {}'s apiVersion is {}, not {}/VERSION", named->name,
                                  root["apiVersion"].Describe(), named->group));
+    return;
+  }
+  for (const JudgedKind& kind : JudgedKinds()) {
+    if (kind.group != object.group() || kind.name == object.kind_name() ||
+        Letters(kind.name) != Letters(object.kind_name())) {
+      continue;
+    }
+    reading.AddError(at / "kind",
+                     fmt::format("kind is {}, not {}", Quote(object.kind_name()), kind.name));
     return;
   }
   ++reading.report.skipped;

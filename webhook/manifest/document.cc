@@ -34,12 +34,21 @@ bool VisitAsJson(const std::string& text, Lines& lines, const Visitor& visit) {
   return true;
 }
 
-// Helm, Jinja and ACM all use these.
-bool HasTemplateBraces(std::string_view line) {
+// What yaml-cpp calls an illegal value is often one of these. Empty if the line shows none.
+std::string_view LikelyCause(std::string_view line) {
   std::string code(line);
   std::erase(code, '\0');
   code = code.substr(0, code.find(" #"));
-  return !Trim(code).starts_with('#') && (code.contains("{{") || code.contains("{%"));
+  if (Trim(code).starts_with('#')) return {};
+  // Helm, Jinja and ACM all use these.
+  if (code.contains("{{") || code.contains("{%"))
+    return "this is an unrendered template; render it first";
+  if (code.starts_with("```")) return "this is a Markdown fence; remove it";
+  if (code.starts_with('\t')) return "YAML cannot be indented with tabs; use spaces";
+  if (code.contains("\xC2\xA0")) return "a no-break space is in or above this line; type a space";
+  if (Trim(code).contains('\r'))
+    return "lines end in a bare carriage return; save it with LF or CRLF";
+  return {};
 }
 
 }  // namespace
@@ -105,10 +114,11 @@ ReadResult ForEachDocument(const std::string& text, const Visitor& visit) {
     return {};
   });
   if (result) return result;
-  for (std::uint32_t line = 1; line <= result.error().position.line; ++line) {
-    // Braces far above the error are inside some valid string.
-    if (line + 2 < result.error().position.line || !HasTemplateBraces(lines.Line(line))) continue;
-    result.error().message = "this is an unrendered template; render it first";
+  // Anything far above the error is inside some valid string.
+  const std::uint32_t last = result.error().position.line;
+  for (std::uint32_t line = std::max(last, 3U) - 2; line <= last; ++line) {
+    const std::string_view cause = LikelyCause(lines.Line(line));
+    if (!cause.empty()) result.error().message = cause;
   }
   return result;
 }

@@ -33,7 +33,10 @@ Result<Config> ReadConfigFile(const std::string& path) {
 
 Result<Cluster> ReadClusterFile(const std::string& path) {
   const auto text = ReadFile(path);
-  if (!text) return Fail("--infrastructure {}: {}", Printable(path), text.error());
+  if (!text) {
+    return Fail("--infrastructure {}: {}. It takes a file; --infrastructure-name takes an id",
+                Printable(path), text.error());
+  }
   Result<Cluster> cluster = Fail("it is empty");
   const ReadResult read = ForEachDocument(*text, [&](const Document& document) {
     if (!cluster) cluster = ReadCluster(document.root());

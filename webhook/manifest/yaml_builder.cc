@@ -45,6 +45,11 @@ void YamlBuilder::OnDocumentEnd() {
 }
 
 void YamlBuilder::OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) {
+  // yaml-cpp takes a stray last line, such as a merge conflict's marker, for a key with no value.
+  if (!open_.empty() && open_.back().is_block_map && !WantsKey() &&
+      open_.back().key_position == mark.pos) {
+    Refuse(mark, "this line has no ':'");
+  }
   const std::size_t start = BeginNode(mark);
   document_.json += "null";
   EndNode(mark, anchor, start);
@@ -88,8 +93,9 @@ void YamlBuilder::OnSequenceStart(const YAML::Mark& mark, const std::string& /*t
 }
 
 void YamlBuilder::OnMapStart(const YAML::Mark& mark, const std::string& /*tag*/,
-                             YAML::anchor_t anchor, YAML::EmitterStyle::value /*style*/) {
+                             YAML::anchor_t anchor, YAML::EmitterStyle::value style) {
   Open(mark, anchor, true);
+  open_.back().is_block_map = style == YAML::EmitterStyle::Block;
 }
 
 bool YamlBuilder::WantsKey() const {
@@ -102,6 +108,7 @@ std::size_t YamlBuilder::BeginNode(const YAML::Mark& mark) {
   std::string& json = document_.json;
   const bool is_map_value = !open_.empty() && open_.back().is_map && !open_.back().wants_key;
   if (is_map_value) return json.size();
+  if (!open_.empty()) open_.back().key_position = mark.pos;
   if (!open_.empty() && !std::string_view("{[,").contains(json.back())) json += ',';
   document_.origins.push_back({static_cast<std::uint32_t>(json.size()), PositionOf(mark)});
   return json.size();

@@ -45,7 +45,9 @@ class YamlBuilder final : public YAML::EventHandler {
     bool is_map;
     YAML::anchor_t anchor;
     std::size_t start;
+    bool is_block_map = false;
     bool wants_key = true;
+    int key_position = -1;
     // Set while the value of a `<<` key is read.
     std::optional<YAML::Mark> merge;
   };
