@@ -32,9 +32,21 @@ TEST(AuditDump, GivesOwnerConsequenceAndRepairButNeverARelabelling) {
                     Not(HasSubstr("Set it to"))));
 }
 
+TEST(AuditDump, AnExemptionMustCoverASetsMachinesToo) {
+  const Scratch folder;
+  const auto audit = [&](const std::string& who) {
+    const std::string config =
+        folder.Write("config.yaml", "exemptions: [{rules: [cluster-id], " + who + "}]");
+    return Audit(json::array({MachineSet(kWrongId, "GCP", "old")}), {"--config", config});
+  };
+  EXPECT_THAT(audit("names: [old]"), Exits(1, "cannot create Machines"));
+  EXPECT_THAT(audit("names: ['old*']"), Exits(0, "0 denials"));
+  EXPECT_THAT(audit("groups: ['system:serviceaccounts:openshift-machine-api']").out,
+              Not(HasSubstr("cannot create Machines")));
+}
+
 TEST(AuditDump, OnOpenStackTheProviderMarkMatters) {
-  const json machine =
-      Set(Admitted(Machine(kId, "OpenStack")), "/spec/providerSpec/value/serverMetadata", nullptr);
+  const json machine = Labelled(Machine(kId, "OpenStack"), "kubernetes-io-cluster-old", "owned");
   EXPECT_THAT(Audit(json::array({machine}), {}, "OpenStack"),
               Exits(0, "serverMetadata.openshiftClusterID is missing"));
 }

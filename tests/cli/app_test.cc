@@ -39,6 +39,15 @@ TEST(App, MistakesAreNamed) {
   EXPECT_THAT(Clustermark({"explain", "ns/a"}), Exits(2, "no kubeconfig was found"));
 }
 
+TEST(App, TakesKubectlsHabits) {
+  EXPECT_THAT(
+      Clustermark({"check", "-", "--infrastructure-name", kId, "-o=json"}, Machine().dump()),
+      Exits(0, "\"summary\""));
+  EXPECT_THAT(Clustermark({"help", "check"}), Exits(0, "--allow-empty"));
+  EXPECT_THAT(Clustermark({"version"}), Exits(0, "clustermark 0."));
+  EXPECT_THAT(Clustermark({"--context", "a", "audit"}), Exits(2, "must come after the command"));
+}
+
 TEST(App, CompletesInBash) {
   EXPECT_THAT(Completions({"check", "-o", "j"}), ElementsAre("json", "junit"));
   EXPECT_EQ(MustRun({"bash", "-c",

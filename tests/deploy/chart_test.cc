@@ -1,4 +1,5 @@
 #include "manifest/document.h"
+#include "policy/rule.h"
 #include "policy/teardown_config.h"
 #include "tests/support/test.h"
 
@@ -25,11 +26,21 @@ TEST(Chart, ItsPresetIsTheServers) {
   EXPECT_EQ(entry, IngressControllerPreset());
 }
 
+TEST(Chart, ItsSchemaKnowsEveryRule) {
+  json ids;
+  for (const Rule& rule : Rules()) ids.push_back(rule.id);
+  EXPECT_EQ(json::parse(
+                Slurp(InSource("deploy/chart/values.schema.json")))["definitions"]["rule"]["enum"],
+            ids);
+}
+
 TEST(Chart, RefusesAnOldClusterAndMistypedValues) {
   const Arguments render = {"helm",  "template", InSource("deploy/chart"),
                             "--set", "image=a",  "--kube-version"};
   EXPECT_THAT(Execute(render + Arguments{"1.27.0"}), Exits(1, "kubeVersion"));
   EXPECT_THAT(Execute(render + Arguments{"1.28.0", "--set", "mod=warn"}), Exits(1, "mod"));
+  EXPECT_THAT(Execute(render + Arguments{"1.28.0", "--set", "rules.cluster_id=off"}),
+              Exits(1, "cluster_id"));
 }
 
 }  // namespace

@@ -35,6 +35,10 @@ TEST_F(Audit, AnOldClusterBeforeEnforcement) {
   EXPECT_EQ(pod->Metric(R"(audit_findings{rule="orphaned-child",severity="warn"})"), 1);
   EXPECT_EQ(pod->Metric("audit_unreadable"), 0) << pod->Log();
 
+  ASSERT_THAT(installation.Helm({{"rules", {{"cluster-id", "off"}}}}), Exits(0));
+  EXPECT_THAT(cluster.Clustermark({"audit"}),
+              Exits(0, "using the config in ConfigMap clustermark/clustermark"));
+
   // Without the right to see parents, no child may be called an orphan.
   ASSERT_THAT(
       cluster.Kubectl(
@@ -74,8 +78,9 @@ TEST_F(Audit, BackfillMarksOnlyWhatIsOursAndLeaksReadsTheCluster) {
               With(Labelled(before, kMark, "owned"), volatile_fields));
   }
   for (const json& before : others) EXPECT_EQ(cluster.Get(before), before);
-  EXPECT_THAT(cluster.Clustermark({"backfill", "--yes"}),
-              Exits(0, "No object that was read lacks the mark."));
+  EXPECT_THAT(cluster.Clustermark({"backfill", "--yes"}), Exits(0, "Nothing is to be marked."));
+  EXPECT_THAT(cluster.Clustermark({"backfill", "--yes", "--infrastructure-name", kWrongId}),
+              Exits(2, "is the context right?"));
 
   const Scratch folder;
   cluster.Create(CsiVolume("data", "pd.csi.storage.gke.io",

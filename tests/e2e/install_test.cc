@@ -132,10 +132,19 @@ TEST_F(Install, UninstallNeedsNoServerAndLeavesNothingHanging) {
   const json alone =
       cluster.Create(Held(Named("example.com/v1", "Tenant", "default", "alone"), {kTeardown}));
   const json namesake = cluster.Create(Named("v1", "ConfigMap", "default", "clustermark"));
+  Must(cluster.TryPatch(Namespace("clustermark"),
+                        Labelled({}, "app.kubernetes.io/name", "clustermark")));
   pod->Kill();
   EXPECT_THAT(cluster.Clustermark({"uninstall"}),
               Exits(0, "IngressController openshift-ingress-operator/shard"));
   EXPECT_TRUE(cluster.Exists(Registration("Validating")));
+
+  // Whoever cannot see the registrations must not stop the server behind them.
+  cluster.Kubectl({"create", "clusterrole", "editor", "--verb", "*", "--resource", "deployments"});
+  cluster.Kubectl(
+      {"create", "clusterrolebinding", "editor", "--clusterrole", "editor", "--user", "editor"});
+  EXPECT_THAT(cluster.Clustermark({"uninstall", "--yes", "--kubeconfig", KubeconfigAs("editor")}),
+              Exits(2, "needs a cluster admin's view"));
 
   // As an interrupted run would leave it.
   cluster.Delete(Registration("Mutating"));
@@ -146,6 +155,7 @@ TEST_F(Install, UninstallNeedsNoServerAndLeavesNothingHanging) {
   cluster.Delete(alone);
   EXPECT_FALSE(cluster.Exists(alone));
   EXPECT_TRUE(cluster.Exists(namesake));
+  EXPECT_FALSE(cluster.Get(Namespace("clustermark"))["metadata"].contains("deletionTimestamp"));
   EXPECT_FALSE(cluster.Exists(Registration("Validating")));
   EXPECT_EQ(
       cluster

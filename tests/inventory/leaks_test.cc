@@ -53,7 +53,8 @@ TEST(LeaksOnGcp, ANamesakeInAnotherZoneIsNotOurs) {
   const json namesake =
       Set(GcpInstance("a"), "/zone", "projects/prod-project/zones/europe-west1-b");
   EXPECT_THAT(Leaks("GCP", One(GcpMachine("a")), {One(namesake)}),
-              Exits(0, "in no listing: 1 resource, such as a"));
+              AllOf(Exits(2, "are they of its region or project?"),
+                    Exits(2, "in no listing: 1 resource, such as a")));
 }
 
 TEST(LeaksOnGcp, DisksLeakUnlessMarkedNamedOrDeletedWithTheirInstance) {
@@ -152,6 +153,41 @@ TEST(LeaksOnAws, OwnedIsNeverRunForWhatTheClusterMayNotHaveMade) {
   EXPECT_THAT(script, AllOf(Exits(1, "\n# aws ec2 create-tags"), Exits(1, "2 denials")));
 }
 
+TEST(LeaksOnAws, NothingRiskyIsRunUnasked) {
+  const Tags ours = {{kAwsOwned, "owned"}};
+  const json crowded =
+      Set(AwsInstance("i-1", ours, "sg-node"), "/SecurityGroups/1/GroupId", "sg-office");
+  const Outcome script = Leaks(
+      "AWS",
+      {AwsMachine("i-1"), AwsMachine("i-2"), CsiVolume("restored", "ebs.csi.aws.com", "vol-1")},
+      {AwsReservations({crowded, AwsInstance("i-2", ours, "sg-rds")}),
+       {{"Volumes", One(AwsVolume("vol-1", {{"kubernetes.io/cluster/old", "owned"}}))}},
+       {{"SecurityGroups",
+         {AwsGroup("sg-node", "prod-x7k2p-node", ours), AwsGroup("sg-office", "office"),
+          AwsGroup("sg-rds", "prod-x7k2p-rds-access")}}}},
+      "script");
+  EXPECT_THAT(script, AllOf(Exits(1, "4 denials"), Exits(1, "stops syncing classic balancers")));
+  EXPECT_THAT(Commands(script), IsEmpty());
+}
+
+TEST(LeaksOnGcp, ADiskIsTheClustersOnlyByTheNamesThatGcpGives) {
+  json instance = GcpInstance("db", {{kMark, "owned"}});
+  instance["metadata"]["items"][0] = {{"key", "startup-script"},
+                                      {"value", "apiVersion: v1\n" + Machine().dump()}};
+  for (const std::string disk : {"db-1", "db-customer-data"}) {
+    instance["disks"].push_back({{"source", "zones/us-central1-a/disks/" + disk}});
+  }
+  EXPECT_THAT(
+      Commands(Leaks("GCP", One(GcpMachine("db")),
+                     {One(instance), {GcpDisk("db-1"), GcpDisk("db-customer-data")}}, "script")),
+      ElementsAre(HasSubstr("=owned"), HasSubstr("=shared")));
+}
+
+TEST(Leaks, TheListCommandsNameTheClustersRegion) {
+  EXPECT_THAT(Clustermark({"leaks", "--infrastructure", "-"}, Infrastructure(kId, "AWS").dump()),
+              Exits(0, "aws ec2 describe-volumes --region us-east-2 --output json"));
+}
+
 TEST(Leaks, AHostileNameStaysOneWordOfTheScript) {
   const Scratch folder;
   const std::string name = "a'; touch made; $(touch made)";
@@ -166,13 +202,24 @@ TEST(Leaks, AHostileNameStaysOneWordOfTheScript) {
 TEST(Leaks, BadListingsAreNamed) {
   const json machines = One(AwsMachine("i-1"));
   EXPECT_THAT(Leaks("AWS", machines, {"INSTANCES i-1"}),
-              Exits(2, "aws ec2 describe-instances --output json"));
+              Exits(2, "aws ec2 describe-instances --region"));
   EXPECT_THAT(Leaks("AWS", machines, {One(GcpInstance("a"))}),
               Exits(2, "but the cluster is on AWS"));
   EXPECT_THAT(Leaks("AWS", machines, {{{"Volumes", json::array()}, {"NextToken", "x"}}}),
               Exits(2, "one page"));
   EXPECT_THAT(Leaks("AWS", json::array(), {{{"Volumes", One(AwsVolume("v"))}}}),
               Exits(2, "holds no Machine"));
+}
+
+TEST(Leaks, NoFileIsSilentlyLeftOut) {
+  const Scratch folder;
+  const std::string dump =
+      folder.Write("dump.json", ListOf({Infrastructure(), GcpMachine("a")}).dump());
+  const std::string listing = folder.Write("instances.json", One(GcpInstance("a")).dump());
+  EXPECT_THAT(Clustermark({"leaks", dump, listing}), Exits(1, "1 denial"));
+  EXPECT_THAT(Clustermark({"leaks", "--inventory", folder.Path()}), Exits(1, "1 denial"));
+  EXPECT_THAT(Clustermark({"leaks", dump, "--inventory", listing, folder.Write("disks.json", "")}),
+              Exits(2, "disks.json: error: this is empty"));
 }
 
 TEST(Leaks, WithoutAListingItSaysWhatDestroyMatches) {

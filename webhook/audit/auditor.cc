@@ -36,9 +36,11 @@ void DropRepeats(std::vector<Judged>& judged) {
 
 Auditor::Auditor(const AuditOptions& options)
     : options_(options), families_(options.policy.config.teardown) {
+  // The chart takes away the right to list a retired entry's children.
+  std::erase_if(families_, [](const TeardownEntry& entry) { return entry.retired; });
   const TeardownEntry routers = IngressControllerPreset();
   const auto covers_routers = [&](const TeardownEntry& entry) {
-    return entry.parent.SameAs(routers.parent) && !entry.children.empty();
+    return entry.parent.SameAs(routers.parent);
   };
   if (std::ranges::none_of(families_, covers_routers)) families_.push_back(routers);
 }
@@ -55,7 +57,11 @@ Judged* Auditor::Add(const Object& object, Report& report,
   }
   const Request request{.object = object, .audited = true};
   Verdict verdict = Validate(request, policy);
-  const bool is_blocked = !verdict.findings.empty() && CannotCreateMachines(object, policy);
+  const std::vector<Finding> denials = DenialsOfNextMachine(object, policy);
+  for (const Finding& denial : denials) {
+    if (std::ranges::contains(verdict.findings, denial.field, &Finding::field)) continue;
+    verdict.findings.push_back(denial);
+  }
   const std::size_t by_admission = verdict.findings.size();
   const auto weigh = [&](std::string_view rule, std::vector<Finding> findings) {
     Weigh(rule, std::move(findings), request, policy.config, verdict);
@@ -71,13 +77,14 @@ Judged* Auditor::Add(const Object& object, Report& report,
   weigh("stuck-finalizer", std::move(stuck));
 
   Judged& judged = report.judged.emplace_back(Judged::Of(object));
+  const std::string owner = verdict.findings.empty() ? "" : OwnerNote(object);
   judged.entries.reserve(verdict.findings.size());
   for (Finding& finding : verdict.findings) {
     Entry& entry = judged.entries.emplace_back(place(std::move(finding)));
-    if (is_blocked && judged.entries.size() <= by_admission) {
+    if (!denials.empty() && judged.entries.size() <= by_admission) {
       entry.notes.emplace_back("This MachineSet cannot create Machines once you enforce.");
     }
-    entry.notes.push_back(OwnerNote(object));
+    if (!owner.empty()) entry.notes.push_back(owner);
   }
   return &judged;
 }

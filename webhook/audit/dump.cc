@@ -1,7 +1,6 @@
 #include "audit/dump.h"
 
 #include <array>
-#include <fstream>
 
 #include "manifest/objects.h"
 #include "platform/infrastructure.h"
@@ -15,13 +14,6 @@ Report ScanDump(std::span<const Source> sources,
   return ScanFiles(sources, markers, [&](const Reading& reading) {
     ForEachObject(reading.document.root(), "", std::bind_front(visit, std::cref(reading)));
   });
-}
-
-bool IsDump(const Source& source) {
-  constexpr std::size_t kHead = 4096;
-  std::string head = source.kept ? source.kept->substr(0, kHead) : std::string(kHead, '\0');
-  if (!source.kept) std::ifstream(source.path).read(head.data(), kHead);
-  return HasMarker(head, std::to_array<std::string_view>({"apiVersion:", "\"apiVersion\":"}));
 }
 
 Result<std::optional<Cluster>> ClusterOfDump(std::span<Source> sources) {

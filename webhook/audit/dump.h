@@ -14,9 +14,6 @@ namespace clustermark {
 Report ScanDump(std::span<const Source> sources,
                 const std::function<void(const Reading&, const Object&, const FieldPath&)>& visit);
 
-// Whether a file starts like Kubernetes objects. It must be one that can be read again.
-bool IsDump(const Source& source);
-
 // By the dump's own Infrastructure, if it has one. Fails if it has those of two clusters. Streams
 // are kept, to be read again.
 Result<std::optional<Cluster>> ClusterOfDump(std::span<Source> sources);

@@ -4,6 +4,8 @@
 
 #include <fmt/ranges.h>
 
+#include "model/json_text.h"
+#include "model/names.h"
 #include "model/text.h"
 #include "platform/platform.h"
 #include "policy/rules/checks.h"
@@ -12,11 +14,13 @@ namespace clustermark {
 
 std::vector<Edit> MissingEdits(const Object& object, const Policy& policy) {
   const Subject subject{object, policy.cluster, PlatformOf(object, policy.cluster)};
-  if (object.kind() != Kind::kOther &&
-      (!CheckClusterId(subject).empty() || !CheckForeignOwner(subject).empty())) {
-    return {};
+  std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
+  // Without its label a Machine must not have the finalizer, and cluster-id reports it.
+  if (edits.empty() || std::ranges::contains(edits, EditKind::kFillLabel, &Edit::kind)) return {};
+  if (!CheckClusterId(subject).empty() || !CheckForeignOwner(subject).empty()) {
+    std::erase_if(edits, [](const Edit& edit) { return edit.kind == EditKind::kMetadataMark; });
   }
-  return Mutate({.object = object}, policy.cluster, policy.config);
+  return edits;
 }
 
 std::vector<Finding> MissingMarks(const Object& object, std::span<const Edit> missing,
@@ -75,21 +79,39 @@ std::vector<Finding> StuckFinalizers(const Object& object, Time since_before) {
                object.name_space().empty() ? "" : " -n " + ShellWord(object.name_space()))}};
 }
 
-bool CannotCreateMachines(const Object& set, const Policy& policy) {
-  if (set.kind() != Kind::kMachineSet) return false;
+std::vector<Finding> DenialsOfNextMachine(const Object& set, const Policy& policy) {
+  if (set.kind() != Kind::kMachineSet) return {};
+  const Field stamp = set.MachineTemplate();
+  JsonDocument document;
+  const Json next =
+      document
+          .Parse(fmt::format(
+              R"({{"groups":["system:authenticated","system:serviceaccounts","system:serviceaccounts:{}"],)"
+              R"("metadata":{{"name":{},"labels":{},"ownerReferences":[{{"kind":"MachineSet","name":{}}}]}},)"
+              R"("spec":{}}})",
+              kMachineNamespace, JsonString(fmt::format("{}-x2x4z", set.Name())),
+              stamp.value["metadata"]["labels"].Dump(), JsonString(set.Name()),
+              stamp.value["spec"].Dump()))
+          .value_or(Json());
   Policy enforcing = policy;
   enforcing.config.enforce = true;
-  const std::string template_path = set.MachineTemplate().path.Pointer();
-  return std::ranges::any_of(Validate({.object = set}, enforcing).findings,
-                             [&](const Finding& found) {
-                               return found.severity == Severity::kDeny &&
-                                      found.field.Pointer().starts_with(template_path);
-                             });
+  std::vector<Finding> denials =
+      Admit({.object = Object(next, {set.group(), "Machine", set.name_space()}),
+             .user = "system:serviceaccount:openshift-machine-api:machine-api-controllers",
+             .groups = next["groups"]},
+            enforcing)
+          .findings;
+  std::erase_if(denials, [](const Finding& found) { return found.severity != Severity::kDeny; });
+  for (Finding& denial : denials) {
+    denial.field = stamp.path / denial.field;
+    if (!policy.config.enforce) denial.severity = Severity::kWarn;
+  }
+  return denials;
 }
 
 std::string OwnerNote(const Object& object) {
   const std::vector<Json> owners = object.metadata()["ownerReferences"].Items();
-  if (owners.empty()) return "It has no owner.";
+  if (owners.empty()) return object.kind() == Kind::kMachine ? "No set owns it." : "";
   return fmt::format("Its owner is {}.", DescribeObject(owners.front()["kind"].Text(), "",
                                                         owners.front()["name"].Text()));
 }

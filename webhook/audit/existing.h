@@ -8,8 +8,8 @@
 
 namespace clustermark {
 
-// What admission would have added, had it been there. Nothing for an object that is not this
-// cluster's, whatever the config tolerates: marking it would vouch for it.
+// What admission would have added, had it been there. No metadata mark for an object that is
+// not this cluster's, whatever the config tolerates: that would vouch for it.
 std::vector<Edit> MissingEdits(const Object& object, const Policy& policy);
 
 std::vector<Finding> MissingMarks(const Object& object, std::span<const Edit> missing,
@@ -17,10 +17,11 @@ std::vector<Finding> MissingMarks(const Object& object, std::span<const Edit> mi
 std::vector<Finding> MissingFinalizers(std::span<const Edit> missing);
 std::vector<Finding> StuckFinalizers(const Object& object, Time since_before);
 
-// A MachineSet whose Machines would be denied under `mode: enforce`.
-bool CannotCreateMachines(const Object& set, const Policy& policy);
+// Why a MachineSet's next Machine would be denied under `mode: enforce`, as fields of the set. An
+// exemption for the set need not cover its Machines, which have other names and another requester.
+std::vector<Finding> DenialsOfNextMachine(const Object& set, const Policy& policy);
 
-// A sentence on what owns it.
+// A sentence on what owns it. Empty for an unowned object of a kind that usually is.
 std::string OwnerNote(const Object& object);
 
 }  // namespace clustermark

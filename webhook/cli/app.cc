@@ -72,10 +72,28 @@ std::string Footer(std::string_view examples) {
   return footer;
 }
 
+// Rewrites what kubectl takes and CLI11 does not: `-o=json`, `help check` and `version`.
+std::vector<std::string> InKubectlsHabits(std::vector<std::string> words) {
+  if (!words.empty() && (words.front() == "help" || words.front() == "version")) {
+    words.push_back("--" + words.front());
+    words.erase(words.begin());
+  }
+  for (std::string& word : words) {
+    if (word.size() > 3 && (word.starts_with("-o=") || word.starts_with("-n="))) word.erase(2, 1);
+  }
+  return words;
+}
+
+std::string DescribeUnknown(const std::string& word, bool is_before_command) {
+  if (!is_before_command) return "unknown argument " + Quote(word);
+  return word.starts_with('-') ? Quote(word) + " must come after the command"
+                               : "unknown command " + Quote(word);
+}
+
 // Nothing when a command is to run.
-std::optional<Exit> Parse(CLI::App& app, std::span<char*> arguments) {
+std::optional<Exit> Parse(CLI::App& app, const std::vector<std::string>& words) {
   try {
-    app.parse(static_cast<int>(arguments.size()), arguments.data());
+    app.parse(std::vector(words.rbegin(), words.rend()));
     if (!app.get_subcommands().empty()) return std::nullopt;
     PrintError(app.help());
   } catch (const CLI::Success& request) {
@@ -88,8 +106,7 @@ std::optional<Exit> Parse(CLI::App& app, std::span<char*> arguments) {
     PrintError(fmt::format(
         "error: {}\nSee '{}{} --help'.\n",
         unknown.empty() ? Printable(error.what())
-                        : fmt::format("unknown {} {}", commands.empty() ? "command" : "argument",
-                                      Quote(unknown.front())),
+                        : DescribeUnknown(unknown.front(), unknown.front() == words.front()),
         app.get_name(), commands.empty() ? "" : " " + commands.front()->get_name()));
   }
   return Exit::kFailed;
@@ -129,7 +146,7 @@ int RunCommandLine(std::span<char*> arguments) {
     const Command::Help help = (commands[parser] = make())->Define(flags);
     parser->name(help.name)->description(help.summary)->footer(Footer(help.examples));
   }
-  if (const auto status = Parse(app, arguments)) return static_cast<int>(*status);
+  if (const auto status = Parse(app, InKubectlsHabits(words))) return static_cast<int>(*status);
   const Result<Exit> outcome = RunGuarded(*commands.at(app.get_subcommands().front()));
   if (!outcome) PrintError(fmt::format("error: {}\n", outcome.error()));
   return static_cast<int>(outcome.value_or(Exit::kFailed));

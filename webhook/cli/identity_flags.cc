@@ -5,6 +5,8 @@
 #include <fmt/ranges.h>
 
 #include "audit/dump.h"
+#include "cli/output.h"
+#include "install/installation.h"
 #include "kube/identity.h"
 #include "manifest/settings_files.h"
 #include "model/text.h"
@@ -82,6 +84,26 @@ Result<Cluster> IdentityFlags::Complete(Cluster cluster) const {
   }
   cluster.platform = platform->name;
   return cluster;
+}
+
+Result<Policy> IdentityFlags::FindLivePolicy() {
+  const auto client = Client();
+  if (!client) return Pass(client);
+  const auto installed = FindInstalledConfig(**client);
+  if (!installed && !installed.error().NotFound() && !installed.error().Forbidden()) {
+    return std::unexpected(installed.error().message);
+  }
+  Result<Policy> policy = FindPolicy();
+  if (!policy || !config_file.empty()) return policy;
+  if (installed) {
+    if (!installed->config) return Pass(installed->config);
+    PrintError(
+        fmt::format("note: using the config in {}; --config gives another\n", installed->source));
+    policy->config = *installed->config;
+  } else if (installed.error().Forbidden()) {
+    PrintError("note: an installed config may not be read, so the defaults apply; see --config\n");
+  }
+  return policy;
 }
 
 Result<Policy> IdentityFlags::FindPolicy(std::span<Source> dump) {

@@ -23,6 +23,8 @@ class IdentityFlags {
   Result<Cluster> FindCluster(bool allow_none = false);
   // Unless the id is given, the dump's own Infrastructure comes before the live cluster's.
   Result<Policy> FindPolicy(std::span<Source> dump = {});
+  // For a command that reads the live cluster. Without --config, the installed one applies.
+  Result<Policy> FindLivePolicy();
   // Connects on first use.
   Result<std::shared_ptr<KubeClient>> Client();
 

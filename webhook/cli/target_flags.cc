@@ -6,6 +6,7 @@ namespace clustermark {
 
 void TargetFlags::Define(Flags& flags) {
   flags.Add({"OBJECT", "", "KIND/NAME, as kubectl takes it", true}, reference);
+  flags.Add({"NAME", "", "The name, if OBJECT is only the kind"}, name);
   flags.Add({"-n,--namespace", "NAME", "The object's namespace"}, name_space);
   DefineKubeFlags(flags, kube);
 }
@@ -15,7 +16,8 @@ Result<TargetFlags::Found> TargetFlags::Find() const {
   if (!client) return Pass(client);
   auto discovery = Discover(**client);
   if (!discovery) return std::unexpected(discovery.error().message);
-  auto target = FindTarget(**client, *discovery, reference, name_space);
+  auto target = FindTarget(**client, *discovery, name.empty() ? reference : reference + "/" + name,
+                           name_space);
   if (!target) return Pass(target);
   return Found{*client, std::move(*discovery), std::move(*target)};
 }

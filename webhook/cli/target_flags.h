@@ -21,6 +21,7 @@ struct TargetFlags {
 
   KubeFlags kube;
   std::string reference;
+  std::string name;
   std::string name_space;
 };
 

@@ -27,8 +27,8 @@ constexpr KnownFinalizer VolumeDeletion(std::string_view name, std::string_view 
 
 constexpr auto kFinalizers = std::to_array<KnownFinalizer>({
     {kTeardownFinalizer, "clustermark serve",
-     "the other finalizers, then the children or its deadline; past that, no server is running "
-     "with this kind under teardown",
+     "any other finalizers, then the children or the deadline (5 minutes by default); past that, "
+     "no server is running with this kind under teardown",
      "the object's children"},
     {kMachineFinalizer, "the machine controller in openshift-machine-api",
      "the node to drain and the cloud to delete the instance",

@@ -6,7 +6,6 @@
 #include "install/installation.h"
 #include "install/registration.h"
 #include "install/serving.h"
-#include "manifest/settings_files.h"
 #include "model/names.h"
 #include "model/text.h"
 #include "teardown/plan.h"
@@ -14,7 +13,9 @@
 namespace clustermark {
 namespace {
 
-constexpr const char* kReinstall = "Apply the chart again: helm upgrade --install.";
+constexpr const char* kReinstall =
+    "Apply the chart again, as with `helm upgrade clustermark deploy/chart -n clustermark "
+    "--reuse-values`.";
 
 std::string Some(const std::vector<std::string>& names) { return FirstFew(names, 10); }
 
@@ -33,8 +34,7 @@ class Doctor {
     const Policy policy{cluster.value_or(Cluster()), ReadConfig()};
     for (const Resource& kind : RegistrationKinds()) CheckRegistration(kind, policy.config);
     Add(CheckEndpoints(client_, webhooks_.empty() ? Json() : webhooks_.back()["clientConfig"]));
-    Add(CheckCertificate(client_, webhooks_, Fetch(DeploymentKind().kind).value_or(Json()),
-                         options_.now));
+    Add(CheckCertificate(client_, webhooks_, FetchDeployment(), options_.now));
     if (cluster) {
       std::string provider_spec;
       const Diagnosis sets = CheckMachineSets(policy, provider_spec);
@@ -53,30 +53,29 @@ class Doctor {
     return documents_.emplace_back(std::move(*document)).root();
   }
 
-  // The installation's own object of that kind. Missing if there is none.
-  ApiResult<Json> Fetch(std::string_view kind) {
+  // Missing if there is none.
+  Json FetchDeployment() {
     for (const Stored& object : footprint_.installed) {
-      if (object.resource.kind == kind && object.name == kAppName) {
-        return Keep(client_.Get(object.Path()));
-      }
+      if (object.resource == DeploymentKind())
+        return Keep(client_.Get(object.Path())).value_or(Json());
     }
-    return Json();
+    return {};
   }
 
   Config ReadConfig() {
     if (options_.config) return *options_.config;
-    const ApiResult<Json> stored = Fetch("ConfigMap");
-    const auto config = ParseConfigText(
-        std::string(stored.value_or(Json())["data"]["config.yaml"].Text()), "config.yaml");
-    if (!stored) {
-      Add(Unknown("config", stored.error().message));
-    } else if (stored->IsMissing()) {
-      Add(Skipped("config", "no ConfigMap was found, so the defaults are assumed; see --config"));
-    } else if (!config) {
-      Add(Failed("config", config.error(), "Correct the chart's values: no new pod can start."));
-    } else {
-      Add(Passed("config", config->enforce ? "mode: enforce" : "mode: warn"));
+    const auto installed = FindInstalledConfig(client_);
+    if (!installed) {
+      Add(installed.error().NotFound()
+              ? Skipped("config",
+                        "no ConfigMap was found, so the defaults are assumed; see --config")
+              : Unknown("config", installed.error().message));
+      return {};
     }
+    const Result<Config>& config = installed->config;
+    Add(config ? Passed("config", config->enforce ? "mode: enforce" : "mode: warn")
+               : Failed("config", config.error(),
+                        "Correct the chart's values: no new pod can start."));
     return config.value_or(Config());
   }
 
@@ -104,7 +103,7 @@ class Doctor {
     const Query sets{.resource = {"machine.openshift.io/v1beta1", "MachineSet", "machinesets"}};
     const auto listed = client_.List(sets, [&](Json item) {
       const Object set(item);
-      if (CannotCreateMachines(set, policy)) {
+      if (!DenialsOfNextMachine(set, policy).empty()) {
         blocked.push_back(set.Describe());
       } else if (provider_spec.empty() && set.ProviderSpec().value.IsObject() && !set.IsMirror() &&
                  !Validate({.object = set}, {policy.cluster}).Denied()) {
@@ -113,8 +112,9 @@ class Doctor {
     });
     if (!listed) return Unknown(check, listed.error().message);
     if (blocked.empty()) return Passed(check, "enforcement blocks none");
-    return Failed(check, "enforcement stops these from creating Machines: " + Some(blocked),
-                  "Replace them as `clustermark audit` describes, or exempt them in the config.");
+    return Failed(
+        check, "enforcement stops these from creating Machines: " + Some(blocked),
+        "Replace them as `clustermark audit` describes, or exempt their Machines: NAME-*.");
   }
 
   Diagnosis CheckFinalizers(const Config& config) const {

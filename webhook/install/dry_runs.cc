@@ -12,7 +12,8 @@ namespace clustermark {
 namespace {
 
 constexpr const char* kSeeLogs =
-    "See the checks above, and the server's log: oc logs deployment/clustermark.";
+    "A changed config takes two minutes to reach the server. Otherwise mend any failure above, and "
+    "read its log, as with `oc logs -n clustermark deployment/clustermark`.";
 
 class Trial {
  public:
@@ -66,9 +67,9 @@ Diagnosis CheckBad(const Trial& trial, const Policy& policy) {
   const Verdict expected = Admit(trial.request(), policy);
   if (!trial.answer && !trial.answer.error().message.contains(kSign)) return trial.Refusal(check);
   if (!trial.answer) {
-    return expected.Denied() ? Passed(check, "denied")
-                             : Failed(check, "it was denied, though the config says not to",
-                                      "Give a changed config two minutes to reach the server.");
+    return expected.Denied()
+               ? Passed(check, "denied")
+               : Failed(check, "it was denied, though the config says not to", kSeeLogs);
   }
   if (!std::ranges::contains(expected.findings, "cluster-id", &Finding::rule)) {
     return Skipped(check, "the config turns cluster-id off for it");

@@ -3,12 +3,14 @@
 #include <algorithm>
 
 #include "kube/survey.h"
+#include "manifest/settings_files.h"
 #include "model/names.h"
 
 namespace clustermark {
 namespace {
 
 // Only the chart's own kinds: a BuildConfig or ImageStream of the admin's may have the label too.
+// Never the namespace, which may hold more than ours.
 constexpr auto kChartKinds = std::to_array<std::string_view>({
     "certificates.cert-manager.io",
     "clusterrolebindings.rbac.authorization.k8s.io",
@@ -16,7 +18,6 @@ constexpr auto kChartKinds = std::to_array<std::string_view>({
     "configmaps",
     "deployments.apps",
     "issuers.cert-manager.io",
-    "namespaces",
     "networkpolicies.networking.k8s.io",
     "poddisruptionbudgets.policy",
     "prometheusrules.monitoring.coreos.com",
@@ -47,6 +48,21 @@ std::array<Resource, 2> RegistrationKinds() {
 
 Resource DeploymentKind() { return {"apps/v1", "Deployment", "deployments"}; }
 
+ApiResult<InstalledConfig> FindInstalledConfig(KubeClient& client) {
+  // Only an admin can write this binding, while anyone can make a ConfigMap of our name.
+  const Resource bindings{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding",
+                          "clusterrolebindings", false};
+  const auto binding = client.Get(bindings.Path({}, kAppName));
+  if (!binding) return Pass(binding);
+  const std::vector<Json> subjects = binding->root()["subjects"].Items();
+  const std::string_view name_space = subjects.empty() ? "" : subjects.front()["namespace"].Text();
+  const auto map = client.Get(Resource{"v1", "ConfigMap", "configmaps"}.Path(name_space, kAppName));
+  if (!map) return Pass(map);
+  const std::string source = DescribeObject("ConfigMap", name_space, kAppName);
+  return InstalledConfig{
+      source, ParseConfigText(std::string(map->root()["data"]["config.yaml"].Text()), source)};
+}
+
 Result<Footprint> FindFootprint(KubeClient& client) {
   const auto discovery = Discover(client);
   if (!discovery) return std::unexpected(discovery.error().message);
@@ -66,6 +82,14 @@ Result<Footprint> FindFootprint(KubeClient& client) {
       add_to(parts[i].registrations);
     }
   }));
+  // Stopping the server behind a registration that was not seen would lock everyone out.
+  const auto [mutating, validating] = RegistrationKinds();
+  for (const auto& [what, cause] : footprint.gaps) {
+    for (const Resource& kind : {mutating, validating, DeploymentKind()}) {
+      if (what != kind.FullName() && what != kind.api_version) continue;
+      return Fail("this needs a cluster admin's view, and {} cannot be listed: {}", what, cause);
+    }
+  }
   for (const Footprint& part : parts) {
     footprint.registrations.append_range(part.registrations);
     footprint.held.append_range(part.held);

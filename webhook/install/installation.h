@@ -7,6 +7,7 @@
 
 #include "kube/discovery.h"
 #include "kube/stored.h"
+#include "policy/config.h"
 
 namespace clustermark {
 
@@ -17,6 +18,15 @@ inline constexpr std::string_view kRegistrationName = "ownership.clustermark.dev
 // Mutating, then validating.
 std::array<Resource, 2> RegistrationKinds();
 Resource DeploymentKind();
+
+struct InstalledConfig {
+  // Printable.
+  std::string source;
+  Result<Config> config;
+};
+
+// Fails with 404 if the chart is not installed.
+ApiResult<InstalledConfig> FindInstalledConfig(KubeClient& client);
 
 struct Footprint {
   std::vector<Stored> registrations;

@@ -23,9 +23,8 @@ std::vector<Stored> TheRest(const Footprint& footprint) {
   std::vector<Stored> rest = footprint.installed;
   std::erase_if(rest, IsServer);
   // cert-manager would make a Secret again while its Certificate lasts.
-  std::ranges::stable_sort(rest, {}, [](const Stored& object) {
-    return std::pair(object.resource.kind == "Namespace", object.resource.kind == "Secret");
-  });
+  std::ranges::stable_sort(rest, {},
+                           [](const Stored& object) { return object.resource.kind == "Secret"; });
   return rest;
 }
 
@@ -66,7 +65,7 @@ Result<> Release(KubeClient& client, const std::vector<Stored>& held) {
 }
 
 // Until a fresh search finds none: more may have been added after the plan was made.
-Result<std::vector<Gap>> ReleaseAll(KubeClient& client, std::vector<Stored> held) {
+Result<Footprint> ReleaseAll(KubeClient& client, std::vector<Stored> held) {
   constexpr int kMostRounds = 3;
   for (int round = 0; round < kMostRounds; ++round) {
     if (const auto released = Release(client, held); !released) return Pass(released);
@@ -74,7 +73,7 @@ Result<std::vector<Gap>> ReleaseAll(KubeClient& client, std::vector<Stored> held
     if (!held.empty()) Sleep({}, 500ms);
     auto found = FindFootprint(client);
     if (!found) return Pass(found);
-    if (found->held.empty()) return std::move(found->gaps);
+    if (found->held.empty()) return found;
     held = std::move(found->held);
   }
   return Fail("{} keeps coming back on {}, so a clustermark server is still running; stop it",
@@ -106,12 +105,16 @@ Result<std::vector<Gap>> Uninstall(KubeClient& client, const Footprint& footprin
     if (object.resource.kind == "ServiceAccount") AwaitPodsGone(client, object.name_space);
   }
   say("Stopped the server.");
-  auto gaps = ReleaseAll(client, footprint.held);
-  if (!gaps) return gaps;
+  const auto remaining = ReleaseAll(client, footprint.held);
+  if (!remaining) return Pass(remaining);
+  if (!remaining->registrations.empty()) {
+    return Fail(
+        "something, such as a GitOps controller, has registered the webhooks again; stop it");
+  }
   say(fmt::format("No object that could be listed has {}.", kTeardownFinalizer));
-  if (const auto done = DeleteAll(client, TheRest(footprint)); !done) return Pass(done);
-  say("Deleted the rest. Marks and other controllers' finalizers stay.");
-  return gaps;
+  if (const auto done = DeleteAll(client, TheRest(*remaining)); !done) return Pass(done);
+  say("Deleted the rest. The namespace, marks and other controllers' finalizers stay.");
+  return remaining->gaps;
 }
 
 }  // namespace clustermark

@@ -1,3 +1,4 @@
 clustermark_library(inventory
-  SOURCES aws.cc gcp.cc guide.cc inventory.cc leaks.cc matching.cc ownership.cc script.cc usage.cc
+  SOURCES aws.cc gcp.cc guide.cc inventory.cc leaks.cc matching.cc ownership.cc script.cc sorting.cc
+    usage.cc
   USES audit check kube policy report)

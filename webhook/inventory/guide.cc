@@ -12,9 +12,15 @@ namespace {
 
 bool IsReadable(std::string_view platform) { return platform == "AWS" || platform == "GCP"; }
 
+std::string Replace(std::string_view text, std::string_view old, const std::string& by) {
+  return text | std::views::split(old) | std::views::join_with(by) | std::ranges::to<std::string>();
+}
+
 std::string WithId(std::string_view text, const Cluster& cluster) {
-  return text | std::views::split(std::string_view("<id>")) | std::views::join_with(cluster.id) |
-         std::ranges::to<std::string>();
+  std::string where;
+  for (const auto& [noun, place] : cluster.scope)
+    where = fmt::format("--{} {} ", noun, ShellWord(place));
+  return Replace(Replace(text, "<id>", cluster.id), "<where>", where);
 }
 
 std::string Listing(const Platform& platform, const Cluster& cluster) {

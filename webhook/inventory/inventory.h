@@ -13,6 +13,7 @@ struct Inventory {
   std::vector<CloudResource> resources;
   // By a balancer's id: AWS lists these apart.
   std::map<std::string, CloudResource::Tags> balancer_tags;
+  bool has_document = false;
 };
 
 // Each resource once. Errors and the count of those on their way out go to the report.

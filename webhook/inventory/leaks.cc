@@ -1,5 +1,6 @@
 #include "inventory/leaks.h"
 
+#include <algorithm>
 #include <ranges>
 
 #include <fmt/ranges.h>
@@ -61,11 +62,19 @@ std::optional<Fault> WillLeak(const Case& subject) {
     finding.remedy =
         fmt::format("If destroy should delete it, mark it {}=owned; otherwise shared.", key);
   }
+  const bool is_risky = reliance && reliance->has_rival_groups;
+  if (is_risky) {
+    finding.remedy +=
+        " But the cloud controller stops syncing classic balancers when two of an instance's "
+        "groups "
+        "have that key; if another has it, exempt this one instead.";
+  }
   const std::string_view value = origin == Origin::kBorrowed ? "shared" : kOwned;
-  return Fault{"will-leak",
-               finding,
-               {.command = MarkCommand(resource, cluster, {key, value}),
-                .needs_decision = origin == Origin::kUnclear}};
+  return Fault{
+      "will-leak",
+      finding,
+      {.command = MarkCommand(resource, cluster, {key, value}),
+       .needs_decision = origin == Origin::kUnclear || is_risky || !ownership.foreign.empty()}};
 }
 
 std::vector<Fault> ForeignOwners(const Case& subject,
@@ -178,6 +187,13 @@ Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage,
     if (auto leak = WillLeak(subject)) faults.push_back(std::move(*leak));
     if (auto stray = Stray(subject); stray && knows_instances) faults.push_back(std::move(*stray));
     Record(resource, std::move(faults), policy.config, leaks);
+  }
+  const auto is_used = [](const auto& reliance) { return reliance.has_value(); };
+  if (!resources.empty() && std::ranges::none_of(matching.reliances, is_used) &&
+      std::ranges::none_of(ownerships, &Ownership::IsDestroyed) && leaks.repairs.empty()) {
+    leaks.report.errors.push_back(
+        {.message =
+             "nothing in the listings is this cluster's; are they of its region or project?"});
   }
   NoteCoverage(usage, matching, leaks.report);
   return leaks;

@@ -1,6 +1,7 @@
 #include "inventory/matching.h"
 
 #include <algorithm>
+#include <array>
 #include <unordered_map>
 
 namespace clustermark {
@@ -67,7 +68,9 @@ class Matcher {
 
   void Rely(std::size_t index, Reliance reliance) {
     std::optional<Reliance>& known = matching_.reliances[index];
-    if (!known || known->origin < reliance.origin) known = std::move(reliance);
+    if (known && known->origin >= reliance.origin) return;
+    reliance.has_rival_groups = known && known->has_rival_groups;
+    known = std::move(reliance);
   }
 
   void Attach(std::size_t holder_index, std::size_t index, bool goes_along) {
@@ -79,18 +82,35 @@ class Matcher {
     // What a PersistentVolume says of its volume stands.
     if (!known || attached.kind == CloudKind::kSecurityGroup) {
       Rely(index, {fmt::format("{}, through {}", held->user, Printable(holder.id)),
-                   WasMadeFor(attached, holder) ? held->origin : Origin::kBorrowed});
+                   std::min(held->origin, OriginByName(attached, holder))});
     }
-    if (known && goes_along) known->goes_along = true;
+    if (!known) return;
+    known->goes_along = known->goes_along || goes_along;
+    const auto is_rival = [&](const Attachment& other) {
+      return other.to.kind == CloudKind::kSecurityGroup && other.to.key != attached.id;
+    };
+    if (attached.kind == CloudKind::kSecurityGroup && holder.kind == CloudKind::kInstance &&
+        std::ranges::any_of(holder.attachments, is_rival)) {
+      known->has_rival_groups = true;
+    }
   }
 
   // By the names that the installer and the controllers give to what they make.
-  bool WasMadeFor(const CloudResource& attached, const CloudResource& holder) const {
+  Origin OriginByName(const CloudResource& attached, const CloudResource& holder) const {
     if (attached.platform == "GCP") {
-      return attached.id == holder.id || attached.id.starts_with(holder.id + "-");
+      const std::string_view name = attached.id;
+      const bool is_numbered = name.starts_with(holder.id + "-") &&
+                               name.find_last_not_of("0123456789") == holder.id.size();
+      return name == holder.id || is_numbered ? Origin::kCreated : Origin::kBorrowed;
     }
-    return attached.kind == CloudKind::kSecurityGroup &&
-           (attached.name.starts_with(own_prefix_) || attached.name == "k8s-elb-" + holder.name);
+    if (attached.kind != CloudKind::kSecurityGroup) return Origin::kBorrowed;
+    if (attached.name == "k8s-elb-" + holder.name) return Origin::kCreated;
+    if (!attached.name.starts_with(own_prefix_)) return Origin::kBorrowed;
+    constexpr auto kInstallerGroups = std::to_array<std::string_view>(
+        {"apiserver-lb", "controlplane", "lb", "master-sg", "node", "worker-sg"});
+    return std::ranges::contains(kInstallerGroups, attached.name.substr(own_prefix_.size()))
+               ? Origin::kCreated
+               : Origin::kUnclear;
   }
 
   std::span<const CloudResource> resources_;

@@ -15,6 +15,8 @@ struct Reliance {
   Origin origin = Origin::kBorrowed;
   // It is deleted with its instance.
   bool goes_along = false;
+  // A security group that is not its instance's only one.
+  bool has_rival_groups = false;
 };
 
 struct Matching {

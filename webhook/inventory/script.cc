@@ -1,5 +1,9 @@
 #include "inventory/script.h"
 
+#include <fmt/ranges.h>
+
+#include "report/formats.h"
+
 namespace clustermark {
 namespace {
 
@@ -69,7 +73,7 @@ std::string UnmarkCommand(const CloudResource& resource, const Cluster& cluster,
                                                    : Flag("--tags", fmt::format("Key={}", key)));
 }
 
-std::string AsScript(std::span<const Repair> repairs) {
+std::string AsScript(std::span<const Repair> repairs, const Report& report) {
   std::string script =
       "#!/bin/sh\n"
       "# Review this before you run it: destroy deletes whatever is marked owned.\n"
@@ -78,7 +82,8 @@ std::string AsScript(std::span<const Repair> repairs) {
     script += fmt::format("\n# {}\n", comment);
     if (!command.empty()) script += fmt::format("{}{}\n", needs_decision ? "# " : "", command);
   }
-  return script;
+  const std::string remarks = RemarksAsText(report);
+  return script + fmt::format("\n# {}\n", fmt::join(Split(Trim(remarks), '\n'), "\n# "));
 }
 
 }  // namespace clustermark

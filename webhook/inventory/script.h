@@ -14,6 +14,7 @@ std::string MarkCommand(const CloudResource& resource, const Cluster& cluster, c
 std::string UnmarkCommand(const CloudResource& resource, const Cluster& cluster,
                           std::string_view key);
 
-std::string AsScript(std::span<const Repair> repairs);
+// It ends with what the report does not cover.
+std::string AsScript(std::span<const Repair> repairs, const Report& report);
 
 }  // namespace clustermark

@@ -27,9 +27,9 @@ Tag TagOf(Json item, Shape shape) {
 }  // namespace
 
 std::optional<Claim> ClaimOf(const Tag& tag) {
-  for (const std::string_view key : {kAwsLegacyMark, kOpenStackMark}) {
-    if (tag.key == key && !tag.value.empty()) return Claim{key, tag.value};
-  }
+  // An empty value counts here, since it keeps the right one from being added.
+  if (tag.key == kOpenStackMark) return Claim{kOpenStackMark, tag.value};
+  if (tag.key == kAwsLegacyMark && !tag.value.empty()) return Claim{kAwsLegacyMark, tag.value};
   if (tag.value != kOwned) return std::nullopt;
   for (const std::string_view prefix : kOwnedPrefixes) {
     if (tag.key.starts_with(prefix)) return Claim{prefix, tag.key.substr(prefix.size())};

@@ -32,15 +32,17 @@ std::vector<Edit> OpenStackMarks(const Field& provider_spec, const Cluster& clus
 
 // describe-tags takes at most 20 balancers.
 constexpr std::string_view kAwsListing =
-    "aws ec2 describe-instances --output json > instances.json\n"
-    "aws ec2 describe-volumes --output json > volumes.json\n"
-    "aws ec2 describe-security-groups --output json > groups.json\n"
-    "aws elb describe-load-balancers --output json > elb.json\n"
-    "aws elbv2 describe-load-balancers --output json > elbv2.json\n"
+    "aws ec2 describe-instances <where>--output json > instances.json\n"
+    "aws ec2 describe-volumes <where>--output json > volumes.json\n"
+    "aws ec2 describe-security-groups <where>--output json > groups.json\n"
+    "aws elb describe-load-balancers <where>--output json > elb.json\n"
+    "aws elbv2 describe-load-balancers <where>--output json > elbv2.json\n"
+    "echo '{\"TagDescriptions\": []}' > tags.json\n"
     "jq -r '.LoadBalancerDescriptions[].LoadBalancerName' elb.json |"
-    " xargs -r -n 20 aws elb describe-tags --output json --load-balancer-names > elb-tags.json\n"
+    " xargs -r -n 20 aws elb describe-tags <where>--output json --load-balancer-names >> "
+    "tags.json\n"
     "jq -r '.LoadBalancers[].LoadBalancerArn' elbv2.json |"
-    " xargs -r -n 20 aws elbv2 describe-tags --output json --resource-arns > elbv2-tags.json";
+    " xargs -r -n 20 aws elbv2 describe-tags <where>--output json --resource-arns >> tags.json";
 
 std::vector<Platform> MakeTable() {
   return {
@@ -69,8 +71,8 @@ std::vector<Platform> MakeTable() {
        .destroy_matches = "names that start with <id>-, and the labels "
                           "kubernetes-io-cluster-<id>=owned and capg-cluster-<id>=owned, in the "
                           "cluster's project",
-       .listing = "gcloud compute instances list --format=json > instances.json\n"
-                  "gcloud compute disks list --format=json > disks.json"},
+       .listing = "gcloud compute instances list <where>--format=json > instances.json\n"
+                  "gcloud compute disks list <where>--format=json > disks.json"},
       {.name = "Azure",
        .provider_kind = "AzureMachineProviderSpec",
        .tags = {{"tags", kMap}},

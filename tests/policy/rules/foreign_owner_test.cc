@@ -21,6 +21,8 @@ TEST(ForeignOwner, DeniesOnlyWhereTheMarkCounts) {
        "deny", "categories[0]"},
       {"OpenStack", R"({"serverMetadata": {"openshiftClusterID": "old"}})", "deny",
        "serverMetadata.openshiftClusterID"},
+      {"OpenStack", R"({"serverMetadata": {"openshiftClusterID": ""}})", "deny",
+       "serverMetadata.openshiftClusterID"},
       {"OpenStack", R"({"tags": ["web", "openshiftClusterID=old"]})", "deny", "tags[1]"},
       {"AWS", R"({"tags": [{"name": "KubernetesCluster", "value": "old"}]})", "deny", "tags[0]"},
       {"AWS", R"({"tags": [{"name": "KubernetesCluster", "value": "prod-x7k2p"}]})"},

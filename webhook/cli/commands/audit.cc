@@ -21,11 +21,11 @@ class AuditCommand final : public Command {
 
   Result<Exit> Run() override {
     std::vector<Source> sources = paths_.Sources();
-    auto policy = identity_.FindPolicy(sources);
+    const bool is_live = paths_.paths.empty();
+    auto policy = is_live ? identity_.FindLivePolicy() : identity_.FindPolicy(sources);
     if (!policy) return Pass(policy);
     options_.policy = std::move(*policy);
     options_.now = std::chrono::system_clock::now();
-    const bool is_live = paths_.paths.empty();
     const auto audit_live = [&](const auto& client) { return AuditCluster(*client, options_); };
     const Result<Report> report =
         is_live ? identity_.Client().and_then(audit_live) : AuditFiles(sources, options_);

@@ -5,6 +5,7 @@
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/output.h"
+#include "kube/identity.h"
 #include "model/text.h"
 #include "system/threads.h"
 
@@ -22,14 +23,19 @@ class BackfillCommand final : public Command {
   }
 
   Result<Exit> Run() override {
-    const auto policy = identity_.FindPolicy();
+    const auto policy = identity_.FindLivePolicy();
     if (!policy) return Pass(policy);
     const auto client = identity_.Client();
     if (!client) return Pass(client);
+    const std::string own_id = FetchCluster(**client).value_or(Cluster()).id;
+    if (!own_id.empty() && own_id != policy->cluster.id) {
+      return Fail("the id given is {}, but that of {} is {}; is the context right?",
+                  Quote(policy->cluster.id), (*client)->server(), Quote(own_id));
+    }
     const auto plan = PlanBackfill(**client, *policy);
     if (!plan) return Pass(plan);
     Print(plan->objects.empty()
-              ? "No object that was read lacks the mark.\n"
+              ? "Nothing is to be marked. `clustermark audit` shows what is not this cluster's.\n"
               : fmt::format("Add the label {}=owned to {}:\n", policy->cluster.MarkKey(),
                             Count(plan->objects.size(), "object")));
     for (const Unmarked& unmarked : plan->objects) Print("  " + unmarked.object.Describe() + "\n");

@@ -1,7 +1,5 @@
 #include "inventory/leaks.h"
 
-#include <algorithm>
-#include "audit/dump.h"
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/output.h"
@@ -9,6 +7,7 @@
 #include "inventory/guide.h"
 #include "inventory/inventory.h"
 #include "inventory/script.h"
+#include "inventory/sorting.h"
 
 namespace clustermark {
 namespace {
@@ -31,13 +30,15 @@ class LeaksCommand final : public Command {
   }
 
   Result<Exit> Run() override {
-    std::vector<Source> dump = paths_.Sources();
-    std::vector<Source> listings = SortInventory(dump);
-    const bool is_live = paths_.paths.empty() && dump.empty();
-    const auto policy = identity_.FindPolicy(dump);
+    auto [listings, dump] = SortSources(inventory_, paths_.paths, paths_.excludes);
+    const bool has_listings = !inventory_.empty() || !listings.empty();
+    // A dump that was named but holds no file must not fall back to the live cluster.
+    const bool is_live =
+        has_listings && dump.empty() && (paths_.paths.empty() || inventory_.empty());
+    const auto policy = is_live ? identity_.FindLivePolicy() : identity_.FindPolicy(dump);
     if (!policy) return Pass(policy);
     const Cluster& cluster = policy->cluster;
-    if (inventory_.empty()) {
+    if (!has_listings) {
       if (report_.format != "text") return Fail("-o {} needs --inventory", report_.format);
       Print(DestroyGuide(cluster));
       return Exit::kClean;
@@ -60,7 +61,7 @@ class LeaksCommand final : public Command {
     Leaks leaks = FindLeaks(resources, *usage, *policy);
     report.Append(usage->report);
     report.Append(std::move(leaks.report));
-    if (report_.format == "script") Print(AsScript(leaks.repairs));
+    if (report_.format == "script") Print(AsScript(leaks.repairs, report));
     const Exit status = report_.Finish(report, "leaks");
     if (listings_are_whole && !resources.empty()) return status;
     return Fail("{}leaks reads the output of these commands:\n  {}",
@@ -69,18 +70,6 @@ class LeaksCommand final : public Command {
   }
 
  private:
-  // In `--inventory FILE... PATH...` only their content tells the dump from the listings.
-  std::vector<Source> SortInventory(std::vector<Source>& dump) const {
-    std::vector<Source> listings;
-    for (const std::string& path : inventory_) {
-      std::vector<Source> sources = ListSources({path}, paths_.excludes);
-      for (Source& source : sources) source.KeepIfStream();
-      const bool is_dump = std::ranges::any_of(sources, IsDump);
-      std::ranges::move(sources, std::back_inserter(is_dump ? dump : listings));
-    }
-    return listings;
-  }
-
   std::vector<std::string> inventory_;
   PathFlags paths_;
   IdentityFlags identity_;

@@ -24,7 +24,7 @@ class UninstallCommand final : public Command {
     const auto footprint = FindFootprint(**client);
     if (!footprint) return Pass(footprint);
     const std::string plan = DescribeUninstall(*footprint);
-    Print(plan.empty() ? "Nothing of clustermark's was found.\n" : plan);
+    Print(plan.empty() && footprint->gaps.empty() ? "Nothing of clustermark's was found.\n" : plan);
     Result<std::vector<Gap>> gaps = footprint->gaps;
     if (!plan.empty() && !yes_) PlanOnly();
     if (!plan.empty() && yes_) {

@@ -13,6 +13,7 @@ using Shape = Platform::Tags::Shape;
 
 std::string_view Consequence(const Claim& claim, bool counts) {
   if (!counts) return "The mark decides nothing here, but misleads whoever reads it.";
+  if (claim.owner.empty()) return "Destroy goes by that value, so it would outlive the cluster.";
   if (claim.mark == kAwsLegacyMark) {
     return "The cloud controller would take it for that cluster's, or refuse to start on it.";
   }
