@@ -23,6 +23,12 @@ TEST(AuditDump, DoesNotMutateFirst) {
       ElementsAre("deny cluster-id bare", "warn missing-mark old", "warn missing-finalizer old"));
 }
 
+TEST(AuditDump, OffersOurMarkToNothingOfAnotherClusters) {
+  EXPECT_THAT(
+      Reported(Audit({Machine(kWrongId), Labelled(MachineSet(), "capg-cluster-old", "owned")})),
+      Not(Contains(HasSubstr("missing-mark"))));
+}
+
 TEST(AuditDump, GivesOwnerConsequenceAndRepairButNeverARelabelling) {
   const json machine = Set(Machine(kWrongId), "/metadata/ownerReferences/0",
                            {{"kind", "MachineSet"}, {"name", "old"}});

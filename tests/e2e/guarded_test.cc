@@ -28,6 +28,8 @@ TEST_F(Guarded, AnAdditionKeepsWhatWasAddedMeanwhile) {
   Must(cluster.TryPatch(Map("grown"), Held({}, {"a.com/a"})));
   EXPECT_TRUE(Must(AddFinalizer(cluster.client(), stale, "a.com/ours")));
   EXPECT_EQ(cluster.Finalizers(Map("grown")), json({"a.com/a", "a.com/ours"}));
+  cluster.Delete(Map("grown"));
+  EXPECT_EQ(AddFinalizer(cluster.client(), stale, "a.com/late").value_or(true), false);
 }
 
 TEST_F(Guarded, NothingLandsOnASuccessor) {

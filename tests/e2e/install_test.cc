@@ -131,7 +131,12 @@ TEST_F(Install, UninstallNeedsNoServerAndLeavesNothingHanging) {
   const json parent = cluster.Create(IngressController("shard"));
   const json alone =
       cluster.Create(Held(Named("example.com/v1", "Tenant", "default", "alone"), {kTeardown}));
-  const json namesake = cluster.Create(Named("v1", "ConfigMap", "default", "clustermark"));
+  const std::vector<json> not_ours = {
+      cluster.Create(Named("v1", "ConfigMap", "default", "clustermark")),
+      cluster.Create(Labelled(Named("example.com/v1", "Tenant", "clustermark", "clustermark"),
+                              "app.kubernetes.io/name", "clustermark")),
+      cluster.Create(Set(Named("v1", "Secret", "default", "release"), "/metadata/labels",
+                         {{"owner", "helm"}, {"name", "other"}}))};
   Must(cluster.TryPatch(Namespace("clustermark"),
                         Labelled({}, "app.kubernetes.io/name", "clustermark")));
   pod->Kill();
@@ -154,7 +159,7 @@ TEST_F(Install, UninstallNeedsNoServerAndLeavesNothingHanging) {
   EXPECT_EQ(cluster.Get(parent)["metadata"]["labels"][kMark], "owned");
   cluster.Delete(alone);
   EXPECT_FALSE(cluster.Exists(alone));
-  EXPECT_TRUE(cluster.Exists(namesake));
+  for (const json& object : not_ours) EXPECT_TRUE(cluster.Exists(object)) << object["kind"];
   EXPECT_FALSE(cluster.Get(Namespace("clustermark"))["metadata"].contains("deletionTimestamp"));
   EXPECT_FALSE(cluster.Exists(Registration("Validating")));
   EXPECT_EQ(

@@ -83,6 +83,12 @@ TEST(LeaksOnGcp, AnotherClustersDestroyAndStrays) {
                   "warn stray lost"));
 }
 
+TEST(LeaksOnGcp, NoInstanceIsStrayWhenNoMachineOrNodeWasRead) {
+  EXPECT_THAT(Reported(Leaks("GCP", One(BalancedService("a", "b")),
+                             {One(GcpInstance("a", {{kMark, "owned"}}))})),
+              IsEmpty());
+}
+
 TEST(LeaksOnAws, FindsUntaggedResourcesInUseBesideASecondCluster) {
   const Tags ours = {{kAwsOwned, "owned"}};
   const Tags theirs = {{"kubernetes.io/cluster/dev-a1b2c", "owned"}};

@@ -97,6 +97,9 @@ TEST(Edits, TerminatingObjectsAndMirrorsAreLeftAlone) {
     const json mirror = Set(Machine(""), pointer, "ClusterAPI");
     EXPECT_EQ(Created(mirror), mirror);
   }
+  const json migrating = Set(Created(Machine()), "/status/authoritativeAPI", "Migrating");
+  EXPECT_EQ(Mutated(ReviewOf(Machine(), migrating)), Machine());
+  EXPECT_EQ(Created(dying), dying);
 }
 
 TEST(Edits, EachCanBeTurnedOff) {

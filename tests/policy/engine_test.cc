@@ -27,6 +27,7 @@ TEST(Engine, ANewViolationIsDeniedEvenWhileTerminating) {
   EXPECT_FALSE(Allowed(ReviewOf(Terminating(Machine(kWrongId)), Terminating(Machine()))));
   EXPECT_FALSE(Allowed(ReviewOf(Terminating(Machine("")), Terminating(Machine()))));
   EXPECT_FALSE(Allowed(ReviewOf(Machine(""), Machine(kWrongId))));
+  EXPECT_FALSE(Allowed(ReviewOf(Machine(kWrongId), Machine(kWrongId, "BareMetal"))));
 }
 
 TEST(Engine, ViolationsAreComparedByValueAndCountNotByIndex) {

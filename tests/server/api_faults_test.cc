@@ -1,38 +1,11 @@
-// The faults that a real API server will not produce on demand come from a scripted one.
-#include "http/listener.h"
+#include <thread>
+
+#include "tests/support/fake_api.h"
 #include "tests/support/test.h"
 #include "tests/support/webhook.h"
 
 namespace clustermark::test {
 namespace {
-
-class ScriptedApi {
- public:
-  explicit ScriptedApi(std::vector<HttpReply> replies) : replies_(std::move(replies)) {
-    listener_ = Must(Listener::Start({.address = {"127.0.0.1", 0},
-                                      .max_connections = 8,
-                                      .handle = [this](const HttpRequest&) { return Next(); }}));
-  }
-
-  std::string Kubeconfig() const {
-    return folder_.Write(
-        "kubeconfig",
-        fmt::format("{{current-context: a, contexts: [{{name: a, context: {{cluster: a}}}}], "
-                    "clusters: [{{name: a, cluster: {{server: 'http://{}'}}}}]}}",
-                    listener_->address().ToString()));
-  }
-
-  std::size_t calls() const { return calls_; }
-
- private:
-  // The last reply is repeated.
-  HttpReply Next() { return replies_[std::min(calls_++, replies_.size() - 1)]; }
-
-  Scratch folder_;
-  const std::vector<HttpReply> replies_;
-  std::atomic<std::size_t> calls_ = 0;
-  std::unique_ptr<Listener> listener_;
-};
 
 HttpReply Listing(const std::string& id) {
   return {200,
@@ -40,16 +13,20 @@ HttpReply Listing(const std::string& id) {
 }
 
 TEST(ServerApiFaults, ItOutlastsThrottlingCompactionAndBadIds) {
-  const ScriptedApi api({{429, "slow down"},
-                         {200, Infrastructure().dump()},
-                         Listing(kId),
-                         {200, R"({"type": "ERROR", "object": {"code": 410, "message": "too old"}})"
-                               "\n"},
-                         {429, "slow down"},
-                         Listing(""),
-                         {410, "gone"},
-                         Listing("next-id"),
-                         {200, ""}});
+  const std::vector<HttpReply> replies(
+      {{429, "slow down"},
+       {200, Infrastructure().dump()},
+       Listing(kId),
+       {200, R"({"type": "ERROR", "object": {"code": 410, "message": "too old"}})"
+             "\n"},
+       {429, "slow down"},
+       Listing(""),
+       {410, "gone"},
+       Listing("next-id"),
+       {200, ""}});
+  std::size_t next = 0;
+  const FakeApi api(
+      [&](std::string_view /*path*/) { return replies[std::min(next++, replies.size() - 1)]; });
   const Webhook webhook({{"--kubeconfig", api.Kubeconfig(), "--audit-interval", "0"}});
   EXPECT_TRUE(webhook.Logs("too old"));
   EXPECT_TRUE(webhook.Allows(Machine()));
@@ -58,7 +35,7 @@ TEST(ServerApiFaults, ItOutlastsThrottlingCompactionAndBadIds) {
   EXPECT_TRUE(Eventually([&] { return webhook.Allows(Machine("next-id")); }));
   // With no back-off, watches that end at once would number thousands.
   std::this_thread::sleep_for(1s);
-  EXPECT_LT(api.calls(), 15);
+  EXPECT_LT(api.Calls().size(), 15);
 }
 
 }  // namespace

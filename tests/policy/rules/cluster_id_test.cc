@@ -67,6 +67,9 @@ TEST(ClusterId, JudgesClusterApiOnlyInItsNamespace) {
     EXPECT_THAT(FindingsOnCreate(Set(object, "/metadata/namespace", "hosted")), IsEmpty());
   }
   EXPECT_THAT(FindingsOnCreate(ClusterApiMachine(kId)), IsEmpty());
+  EXPECT_THAT(
+      FindingsOnCreate(Set(ClusterApiMachine(kId), "/spec/template/spec/clusterName", kWrongId)),
+      ElementsAre(kDenied + "spec.template.spec.clusterName"));
 }
 
 TEST(ClusterId, AMirrorMayLackTheLabelButNotHaveAWrongOne) {

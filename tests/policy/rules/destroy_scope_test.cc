@@ -20,6 +20,10 @@ TEST(DestroyScope, WarnsOfAnotherPlace) {
     policy.cluster.scope[noun] = "another";
     EXPECT_THAT(FindingsOnCreate(Machine(kId, platform), policy),
                 ElementsAre("warn destroy-scope spec.providerSpec.value." + field));
+    EXPECT_EQ(FindingsOnCreate(
+                  WithSpec(Machine(kId, platform), R"({"projectID": "", "vpc": null})"), policy)
+                  .size(),
+              platform == "GCP" || platform == "IBMCloud" ? 0 : 1);
   }
 }
 
