@@ -62,27 +62,29 @@ void BenchTeardown(ControlPlane& cluster, std::size_t count) {
 }
 
 void BenchExplain(ControlPlane& cluster, Random& random, std::size_t count) {
-  const std::string name = fmt::format("full-{}", count);
-  const json name_space = cluster.Create(Named("v1", "Namespace", "", name));
+  const std::string name_space = fmt::format("full-{}", count);
+  const json stored = cluster.Create(Named("v1", "Namespace", "", name_space));
   const std::string filling = RandomWord(random, 1000);
   cluster.CreateMany(count, [&](std::size_t i) {
-    const std::string item = fmt::format("o{}", i);
-    if (i % 4 == 0) return Deployment(name, item, {{"app", item}});
-    if (i % 4 == 1) return Set(Named("v1", "Secret", name, item), "/stringData/key", filling);
-    return Set(Named("v1", "ConfigMap", name, item), "/data/key", filling);
+    const std::string name = fmt::format("o{}", i);
+    if (i % 4 == 0) return Deployment(name_space, name, {{"app", name}});
+    if (i % 4 == 1) return Set(Named("v1", "Secret", name_space, name), "/stringData/key", filling);
+    return Set(Named("v1", "ConfigMap", name_space, name), "/data/key", filling);
   });
-  cluster.Delete(cluster.Create(Set(
-      Named("addon.open-cluster-management.io/v1alpha1", "ManagedClusterAddOn", name, "culprit"),
-      "/metadata/finalizers/0", "cluster.open-cluster-management.io/addon-pre-delete")));
-  cluster.Delete(name_space);
+  cluster.Delete(cluster.Create(Set(Named("addon.open-cluster-management.io/v1alpha1",
+                                          "ManagedClusterAddOn", name_space, "culprit"),
+                                    "/metadata/finalizers/0",
+                                    "cluster.open-cluster-management.io/addon-pre-delete")));
+  cluster.Delete(stored);
   std::string kinds(Trim(
       cluster.Kubectl({"api-resources", "--verbs", "list", "--namespaced", "-o", "name"}).out));
   std::ranges::replace(kinds, '\n', ',');
   PrintComparison(
       fmt::format("explain, namespace of {} objects", count),
-      Measure({{CLUSTERMARK_BINARY, "explain", "ns/" + name}, cluster.Environment()}, "culprit"),
+      Measure({{CLUSTERMARK_BINARY, "explain", "ns/" + name_space}, cluster.Environment()},
+              "culprit"),
       "kubectl get, all kinds",
-      Measure({{"kubectl", "get", kinds, "-n", name}, cluster.Environment()}, "culprit"));
+      Measure({{"kubectl", "get", kinds, "-n", name_space}, cluster.Environment()}, "culprit"));
 }
 
 void BenchAudit(ControlPlane& cluster, Random& random, std::size_t have, std::size_t count) {

@@ -87,7 +87,7 @@ TEST_F(Kubeconfigs, AProxy) {
     tunnels += head.starts_with("CONNECT " + server.ToString()) ? 1 : 0;
     const std::string_view reply = "HTTP/1.1 200 OK\r\n\r\n";
     send(socket, reply.data(), reply.size(), 0);
-    return server;
+    return Address(server);
   });
   EXPECT_THAT(
       Ask(cluster.KubeconfigFor(admin, {{"proxy-url", "http://" + proxy.address().ToString()}})),

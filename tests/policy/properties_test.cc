@@ -32,8 +32,8 @@ void Disturb(json& object) {
 }
 
 json AnyObject() {
-  const std::string id = Pick<std::string>({kId, kWrongId, ""});
-  const std::string platform = Pick<std::string>({"GCP", "OpenStack", Pick(PlatformNames())});
+  const auto id = Pick<std::string>({kId, kWrongId, ""});
+  const auto platform = Pick<std::string>({"GCP", "OpenStack", Pick(PlatformNames())});
   json object =
       Pick<json>({Machine(id, platform), Machine(id, platform), Machine(id, platform),
                   MachineSet(id, platform), ControlPlaneMachineSet(), IngressController()});

@@ -17,12 +17,12 @@ TEST(ServerStalls, AThousandIdleSilentOrDrippingConnectionsStarveNobody) {
   const Webhook webhook({kGiven});
   const std::string request = PostText("/validate", ReviewOf(Machine()).dump());
   std::vector<std::unique_ptr<Wire>> idle;
-  std::vector<std::unique_ptr<Wire>> silent;
-  std::vector<std::unique_ptr<Wire>> dripping;
+  std::vector<std::unique_ptr<Wire>> silent(300);
+  std::vector<std::unique_ptr<Wire>> dripping(300);
   for (int i = 0; i < 400; ++i)
     ASSERT_EQ(idle.emplace_back(webhook.Connect())->Ask(request).status, 200);
-  for (int i = 0; i < 300; ++i) dripping.push_back(webhook.Connect());
-  for (int i = 0; i < 300; ++i) silent.push_back(std::make_unique<Wire>(webhook.address()));
+  for (auto& wire : dripping) wire = webhook.Connect();
+  for (auto& wire : silent) wire = std::make_unique<Wire>(webhook.address());
   for (const auto& wire : dripping) wire->Send("POST /validate HTTP/1.1\r\nX-Slow: ");
 
   // Answered while the stalled ones are still there, not once they have been cut.

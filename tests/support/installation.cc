@@ -41,7 +41,7 @@ std::unique_ptr<Webhook> Installation::RunPod() {
     if (const auto at = argument.find("/etc/clustermark/"); at != std::string::npos) {
       argument.replace(at, 17, volumes_.Path());
     } else if (const auto port = argument.find("listen=:"); port != std::string::npos) {
-      argument.replace(port, std::string::npos, "listen=127.0.0.1:0");
+      argument = argument.substr(0, port) + "listen=127.0.0.1:0";
     }
   }
   return std::make_unique<Webhook>(

@@ -1,6 +1,7 @@
 // What nearly every test includes.
 #pragma once
 
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

@@ -1,6 +1,7 @@
 #include "tests/support/webhook.h"
 
 #include <algorithm>
+#include <map>
 
 #include <gtest/gtest.h>
 
@@ -15,10 +16,12 @@ void IssueInto(const std::string& folder) {
 Webhook::Webhook(Options options) {
   if (options.tls_folder.empty()) IssueInto(options.tls_folder = scratch_.Path("tls"));
   Arguments arguments = Arguments{CLUSTERMARK_BINARY, "serve"} + options.arguments;
-  for (const auto& [flag, value] : {std::pair<std::string, std::string>{"--listen", "127.0.0.1:0"},
-                                    {"--probe-listen", "127.0.0.1:0"},
-                                    {"--tls-cert-file", options.tls_folder + "/tls.crt"},
-                                    {"--tls-private-key-file", options.tls_folder + "/tls.key"}}) {
+  const std::map<std::string, std::string> defaults = {
+      {"--listen", "127.0.0.1:0"},
+      {"--probe-listen", "127.0.0.1:0"},
+      {"--tls-cert-file", options.tls_folder + "/tls.crt"},
+      {"--tls-private-key-file", options.tls_folder + "/tls.key"}};
+  for (const auto& [flag, value] : defaults) {
     const auto gives_it = [&](const std::string& given) { return given.starts_with(flag); };
     if (std::ranges::none_of(arguments, gives_it))
       arguments.push_back(fmt::format("{}={}", flag, value));
