@@ -138,7 +138,8 @@ TEST(LikeKubectl, WhatWeWriteReadsBackTheSame) {
                {"empty", {json::object(), json::array()}}};
   for (const std::string& text :
        kScalars + Strings{"<<", "a: b", "- a", "x ", "a\nb\n", "\xE2\x80\xA8", "\x7F",
-                          "\xF0\x9F\x99\x82", "\xC2\x85", "a:", "@a"}) {
+                          "\xF0\x9F\x99\x82", "\xC2\x85", "a:", "@a", "a  b", "a:b", "a - b", "/a",
+                          std::string(2000, 'a')}) {
     spec["strings"][text] = text;
   }
   const std::string written = kHead + ToYaml(Parsed({{"spec", spec}}).root());

@@ -9,20 +9,29 @@
 namespace clustermark {
 namespace {
 
-// yaml-cpp would leave `yes`, `0644` and `<<` bare. It still quotes whatever this lets through and
-// the syntax does not.
+// Stricter than yaml-cpp, which would leave `yes`, `0644` and `<<` bare.
 bool MayBeBare(std::string_view text) {
+  // A longer key needs YAML's explicit form.
+  constexpr std::size_t kLongestKey = 1000;
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) || std::string_view(" ./:=@_+-").contains(static_cast<char>(c));
   };
-  return !text.empty() && (std::isalpha(static_cast<unsigned char>(text[0])) || text[0] == '/') &&
-         std::ranges::all_of(text, is_plain) && !ResolvePlainScalar(text);
+  return !text.empty() && text.size() <= kLongestKey &&
+         (std::isalpha(static_cast<unsigned char>(text[0])) || text[0] == '/') &&
+         std::ranges::all_of(text, is_plain) && !text.contains(": ") && !text.ends_with(':') &&
+         !text.ends_with(' ') && !ResolvePlainScalar(text);
 }
 
+// The emitter's own test of a string takes half of mutate's time, and a number's path has none.
+void WriteBare(std::string_view text, YAML::Emitter& out) { out.WriteIntegralType(text); }
+
 void WriteText(std::string_view text, YAML::Emitter& out) {
-  // Escaping all but ASCII covers the characters that YAML 1.1 takes for line breaks.
-  if (!MayBeBare(text)) out << YAML::DoubleQuoted << YAML::EscapeNonAscii;
-  out << std::string(text);
+  if (MayBeBare(text)) {
+    WriteBare(text, out);
+  } else {
+    // Escaping all but ASCII covers the characters that YAML 1.1 takes for line breaks.
+    out << YAML::DoubleQuoted << YAML::EscapeNonAscii << std::string(text);
+  }
 }
 
 void Write(Json value, YAML::Emitter& out) {
@@ -44,7 +53,7 @@ void Write(Json value, YAML::Emitter& out) {
   } else if (value.IsUnset()) {
     out << YAML::Null;
   } else {
-    out << value.Dump();
+    WriteBare(value.Dump(), out);
   }
 }
 
