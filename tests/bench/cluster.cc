@@ -82,9 +82,9 @@ void BenchExplain(ControlPlane& cluster, Random& random, std::size_t count) {
   PrintComparison(
       fmt::format("explain, namespace of {} objects", count),
       Measure({{CLUSTERMARK_BINARY, "explain", "ns/" + name_space}, cluster.Environment()},
-              "culprit"),
+              "culprit", 9),
       "kubectl get, all kinds",
-      Measure({{"kubectl", "get", kinds, "-n", name_space}, cluster.Environment()}, "culprit"));
+      Measure({{"kubectl", "get", kinds, "-n", name_space}, cluster.Environment()}, "culprit", 9));
 }
 
 void BenchAudit(ControlPlane& cluster, Random& random, std::size_t have, std::size_t count) {

@@ -97,7 +97,7 @@ class Contender {
     const auto start = Clock::now();
     ParallelFor(wires.size(), wires.size(), [&](std::size_t thread) {
       std::vector<double> own;
-      for (std::size_t i = thread; own.empty() || Clock::now() < start + 2s; ++i) {
+      for (std::size_t i = thread; own.empty() || Clock::now() < start + 700ms; ++i) {
         const auto sent = Clock::now();
         const std::size_t which = i % requests.size();
         if (wires[thread]->Ask(requests[which]).body != replies[which])
@@ -140,6 +140,17 @@ class Contender {
   std::optional<std::string> prefix_;
   ClientContext context_;
 };
+
+// They take turns, so that a noisy moment on the machine spoils one round and not one server.
+std::array<Figures, 3> MedianRounds(const std::array<Contender*, 3>& contenders,
+                                    const Scenario& scenario) {
+  std::array<std::vector<Figures>, 3> rounds;
+  for (std::size_t turn = 0; turn < 9; ++turn) {
+    rounds.at(turn % 3).push_back(contenders.at(turn % 3)->Run(scenario));
+  }
+  for (std::vector<Figures>& own : rounds) std::ranges::sort(own, {}, &Figures::cpu_micros);
+  return {rounds[0][1], rounds[1][1], rounds[2][1]};
+}
 
 std::vector<Scenario> Scenarios(Random& random, const std::string& size) {
   std::vector<Scenario> scenarios;
@@ -201,9 +212,7 @@ void BenchServer(Random& random) {
                           opa.Megabytes(field), floor.Megabytes(field));
   };
   const auto compare = [&](const Scenario& scenario) {
-    const Figures our = ours.Run(scenario);
-    const Figures their = opa.Run(scenario);
-    const Figures least = floor.Run(scenario);
+    const auto [our, their, least] = MedianRounds({&ours, &opa, &floor}, scenario);
     fmt::println(
         "| {} | {:.1f} | {} | {:.0f} | {:.0f} | {:.0f} | {:.1f} | {:.2f} | {:.0f} / {:.0f} | "
         "{:.2f} / {:.2f} |",

@@ -82,7 +82,8 @@ Result<Report> AuditCluster(KubeClient& client, const AuditOptions& options,
   LiveAudit audit(client, *discovery, auditor, stop);
   for (const JudgedKind& kind : JudgedKinds()) {
     audit.Want(kind.group, kind.name,
-               {.name_space = std::string(kind.kind == Kind::kClusterApi ? kind.home : "")});
+               {.name_space = std::string(kind.kind == Kind::kClusterApi ? kind.home : ""),
+                .may_be_cached = kind.name == "Machine"});
   }
   audit.Want("", "Service");
   audit.Want("", "Namespace", {.fields = "status.phase=Terminating"});

@@ -117,7 +117,12 @@ ApiResult<std::string> KubeClient::List(const Query& query, const std::function<
                                         const std::stop_token& stop) {
   const auto fetch = [&](const std::string& token) {
     HttpCall call = query.ToCall(false);
-    if (!token.empty()) call.target += "&continue=" + PercentEncode(token);
+    if (!token.empty()) {
+      call.target += "&continue=" + PercentEncode(token);
+    } else if (query.may_be_cached) {
+      // Version 0 would ignore the page size.
+      call.target += "&resourceVersion=1&resourceVersionMatch=NotOlderThan";
+    }
     return Send(std::move(call), stop);
   };
   for (ApiResult<JsonDocument> page = fetch("");;) {
