@@ -21,10 +21,10 @@ Webhook::Webhook(Options options) {
       {"--probe-listen", "127.0.0.1:0"},
       {"--tls-cert-file", options.tls_folder + "/tls.crt"},
       {"--tls-private-key-file", options.tls_folder + "/tls.key"}};
-  for (const auto& [flag, value] : defaults) {
-    const auto gives_it = [&](const std::string& given) { return given.starts_with(flag); };
+  for (const auto& usual : defaults) {
+    const auto gives_it = [&](const std::string& given) { return given.starts_with(usual.first); };
     if (std::ranges::none_of(arguments, gives_it))
-      arguments.push_back(fmt::format("{}={}", flag, value));
+      arguments.push_back(fmt::format("{}={}", usual.first, usual.second));
   }
   context_ = MakeClientContext(Slurp(options.tls_folder + "/ca.crt"));
   process_ = std::make_unique<Process>(Program{arguments});
