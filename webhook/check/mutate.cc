@@ -1,16 +1,13 @@
 #include "check/mutate.h"
 
-#include <nlohmann/json.hpp>
-
 #include "admission/patch.h"
 #include "check/check.h"
 #include "manifest/objects.h"
 #include "manifest/yaml_writer.h"
+#include "model/json_tree.h"
 
 namespace clustermark {
 namespace {
-
-using Tree = nlohmann::ordered_json;
 
 struct Change {
   FieldPath at;
@@ -46,10 +43,10 @@ std::string Diff(const Reading& reading, const std::vector<Change>& changes) {
 
 std::string Rewrite(Json root, const std::vector<Change>& changes, MutateOutput output) {
   if (changes.empty() && output == MutateOutput::kYaml) return "---\n" + ToYaml(root);
-  Tree tree = Tree::parse(root.Dump());
+  JsonTree tree = ToTree(root);
   for (const auto& [at, object, edits] : changes) {
-    tree[Tree::json_pointer(at.Pointer())].patch_inplace(
-        Tree::parse(BuildPatch(edits, object.root().value)));
+    tree[JsonTree::json_pointer(at.Pointer())].patch_inplace(
+        JsonTree::parse(BuildPatch(edits, object.root().value)));
   }
   if (output == MutateOutput::kJson) return tree.dump(2, ' ', true) + "\n";
   JsonDocument patched;

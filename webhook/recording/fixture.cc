@@ -3,23 +3,20 @@
 #include <algorithm>
 #include <set>
 
-#include <nlohmann/json.hpp>
-
+#include "model/json_tree.h"
 #include "model/text.h"
 #include "platform/platform.h"
 
 namespace clustermark {
 namespace {
 
-using Tree = nlohmann::ordered_json;
-
 constexpr int kFormat = 1;
 
-Tree ResponseTree(const Response& response) {
-  Tree tree;
+JsonTree ResponseTree(const Response& response) {
+  JsonTree tree;
   tree["allowed"] = response.Allowed();
-  tree["patch"] = response.patch.empty() ? Tree::array() : Tree::parse(response.patch);
-  tree["findings"] = Tree::array();
+  tree["patch"] = response.patch.empty() ? JsonTree::array() : JsonTree::parse(response.patch);
+  tree["findings"] = JsonTree::array();
   for (const Finding& finding : response.findings) {
     tree["findings"].push_back({{"rule", finding.rule},
                                 {"severity", ToString(finding.severity)},
@@ -88,16 +85,16 @@ Result<Fixture> DecodeFixture(Json document) {
 
 std::string EncodeFixture(Phase phase, const Policy& policy, Json review,
                           const Response& response) {
-  Tree tree;
+  JsonTree tree;
   tree["kind"] = "AdmissionFixture";
   tree["format"] = kFormat;
   tree["phase"] = ToString(phase);
   tree["cluster"] = {{"id", policy.cluster.id},
                      {"platform", policy.cluster.platform},
                      {"scope", policy.cluster.scope}};
-  tree["config"] = Tree::parse(policy.config.source);
+  tree["config"] = JsonTree::parse(policy.config.source);
   tree["response"] = ResponseTree(response);
-  tree["review"] = Tree::parse(review.Dump());
+  tree["review"] = ToTree(review);
   if (review["request"]["userInfo"].IsObject()) {
     tree["review"]["request"]["userInfo"].erase("extra");
   }
