@@ -70,6 +70,31 @@ TEST_F(Explain, ReleaseRefusesAnythingButATerminatingObjectsFinalizer) {
   EXPECT_EQ(cluster.Finalizers(map), json({"a.com/b"}));
 }
 
+TEST_F(Explain, ReleaseAndUninstallNameANamespaceThatWasForcedAway) {
+  cluster.Create(Namespace("forced"));
+  const json tenant =
+      Stuck(Named("example.com/v1", "Tenant", "forced", "left"), {"a.com/a", kTeardown});
+  cluster.Delete(Namespace("forced"));
+  ASSERT_TRUE(Eventually([&] {
+    const json forced = With(cluster.Get(Namespace("forced")), R"({"spec": {"finalizers": []}})");
+    cluster.Kubectl({"replace", "--raw", "/api/v1/namespaces/forced/finalize", "-f", "-"},
+                    forced.dump());
+    return !cluster.Exists(Namespace("forced"));
+  }));
+  ASSERT_TRUE(Eventually([&] { return !cluster.TryPatch(tenant, Labelled({}, "a", "b")); }));
+
+  const Arguments release = {"release",     "tenant/left", "-n",   "forced",
+                             "--finalizer", "a.com/a",     "--yes"};
+  const auto refused = Exits(2, "`kubectl create namespace forced`");
+  EXPECT_THAT(cluster.Clustermark(release), refused);
+  EXPECT_THAT(cluster.Clustermark({"uninstall", "--yes"}), refused);
+
+  ASSERT_THAT(cluster.Kubectl({"create", "namespace", "forced"}), Exits(0));
+  EXPECT_THAT(cluster.Clustermark(release), Exits(0, "Removed."));
+  EXPECT_THAT(cluster.Clustermark({"uninstall", "--yes"}), Exits(0));
+  EXPECT_FALSE(cluster.Exists(tenant));
+}
+
 TEST_F(Explain, APartialLookNeverSaysNothingIsStuck) {
   ASSERT_THAT(cluster.Kubectl({"create", "clusterrole", "visitor", "--verb", "get", "--resource",
                                "namespaces"}),

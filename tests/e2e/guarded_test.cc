@@ -51,5 +51,28 @@ TEST_F(Guarded, ADeleteCanSpareWhatHasChangedOrOnlyBeTried) {
   EXPECT_TRUE(cluster.Exists(Map("changed")));
 }
 
+TEST_F(Guarded, ARemovalKeepsTheRestOfTheObject) {
+  const json stored = cluster.Create(
+      With(Held(Named("example.com/v1", "Tenant", "default", "whole"), {"a.com/ours"}),
+           R"({"spec": {"big": 9007199254740993, "part": 0.1, "text": "\u00e9", "none": {}}})"));
+  const Stored object = Stored::Of({"example.com/v1", "Tenant", "tenants"}, Parsed(stored).root());
+  EXPECT_TRUE(Must(RemoveFinalizer(cluster.client(), object, "a.com/ours")));
+  EXPECT_EQ(With(cluster.Get(stored), R"({"metadata": null})"),
+            With(stored, R"({"metadata": null})"));
+}
+
+TEST_F(Guarded, AChangeThatAdmissionUndoesIsAFailure) {
+  const Stored object = Make("undone", {"a.com/ours"});
+  const json hook = PatchingWebhook(
+      "configmaps", R"([{"op": "add", "path": "/metadata/finalizers", "value": ["a.com/ours"]}])");
+  ASSERT_TRUE(Eventually([&] {
+    return Must(cluster.TryPatch(Map("undone"), Held({}, {}), "?dryRun=All"))["metadata"].contains(
+        "finalizers");
+  }));
+  EXPECT_THAT(RemoveFinalizer(cluster.client(), object, "a.com/ours").error_or(ApiError()).message,
+              HasSubstr("did not hold"));
+  cluster.Delete(hook);
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -1,4 +1,3 @@
-#include "http/listener.h"
 #include "model/text.h"
 #include "tests/e2e/e2e.h"
 
@@ -104,23 +103,9 @@ TEST_F(Install, DoctorNoticesAMarkedControlPlaneProbe) {
   const std::string patch =
       R"([{"op": "add", "path": "/spec/providerSpec/value/labels", "value": {")" + kMark +
       R"(": "owned"}}])";
-  const auto tls = Must(
-      MakeServerTls({{Slurp(cluster.Path("tls/tls.crt")), Slurp(cluster.Path("tls/tls.key"))}}));
-  const auto mark_all = [&](const HttpRequest& request) {
-    std::string body(request.body_size, '\0');
-    request.read_body(body);
-    json review = json::parse(body);
-    review["response"] = {{"uid", review["request"]["uid"]}, {"allowed", true}};
-    if (request.path == "/mutate")
-      review["response"].update({{"patchType", "JSONPatch"}, {"patch", EncodeBase64(patch)}});
-    return HttpReply{200, review.dump(), "application/json"};
-  };
-  const auto careless = Must(Listener::Start({.address = {"127.0.0.1", 0},
-                                              .max_connections = 16,
-                                              .max_body_size = 1 << 20,
-                                              .tls = [&] { return std::shared_ptr(tls); },
-                                              .handle = mark_all}));
-  cluster.Do({"register", "https://" + careless->address().ToString()});
+  cluster.Do({"register", StartWebhook([patch](std::string_view path, const json&) {
+                return path == "/mutate" ? Patching(patch) : json{{"allowed", true}};
+              })});
   EXPECT_TRUE(Eventually([&] { return Doctor().out.contains("will replace every master"); }));
   cluster.Unregister();
 }

@@ -1,5 +1,7 @@
+#include <atomic>
 #include <thread>
 
+#include "system/threads.h"
 #include "tests/e2e/e2e.h"
 
 namespace clustermark::test {
@@ -220,6 +222,29 @@ TEST_F(Teardown, AChildKindOfAnotherScopeIsNeverSearched) {
   EXPECT_TRUE(Goes(parent));
   ExpectIntact({stranger});
   EXPECT_TRUE(pod->Logs("must give Deployment a namespace"));
+}
+
+TEST_F(Teardown, TwoReplicasNeverTakeASuccessorOfTheSameName) {
+  constexpr int kNames = 4;
+  constexpr int kRoundsEach = 500;
+  Installation installation(cluster, Values(Tenants("default")));
+  const std::array pods = {installation.RunPod(), installation.RunPod()};
+  std::atomic<int> lost = 0;
+  ParallelFor(kNames, kNames, [&](std::size_t i) {
+    const json tenant = Held(Tenant(fmt::format("reborn-{}", i)), {kTeardown});
+    const auto recreate = [&] { return cluster.TryCreate(tenant).has_value(); };
+    for (int round = 0; round <= kRoundsEach; ++round) {
+      // The create succeeds the moment that the old parent is gone.
+      ASSERT_TRUE(Eventually(recreate, 30s, 0ms));
+      std::this_thread::sleep_for(10ms);
+      if (!IsIntact(tenant)) {
+        ++lost;
+      } else if (round < kRoundsEach) {
+        lost += cluster.TryDelete(tenant) ? 0 : 1;
+      }
+    }
+  });
+  EXPECT_EQ(lost, 0) << "of " << kNames * kRoundsEach;
 }
 
 }  // namespace

@@ -98,8 +98,8 @@ void ControlPlane::SetStatus(const json& object) {
   Must(TryPatch(object, {{"status", object.at("status")}}, "/status"));
 }
 
-void ControlPlane::Delete(const json& object) {
-  Must(Send({.method = "DELETE", .target = PathOf(object)}));
+ApiResult<json> ControlPlane::TryDelete(const json& object) {
+  return Send({.method = "DELETE", .target = PathOf(object)});
 }
 
 json ControlPlane::Finalizers(const json& object) {

@@ -41,7 +41,8 @@ class ControlPlane {
                            const std::string& part = "");
   json Patch(const json& object, const std::string& merge_patch);
   void SetStatus(const json& object);
-  void Delete(const json& object);
+  ApiResult<json> TryDelete(const json& object);
+  void Delete(const json& object) { Must(TryDelete(object)); }
   json Finalizers(const json& object);
 
   // Returns once the API server calls that address for both phases. By default the registrations

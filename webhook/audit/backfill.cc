@@ -8,10 +8,10 @@
 namespace clustermark {
 namespace {
 
-Operations MarkOperations(const Resource& resource, Json root, const Policy& policy) {
+std::string MarkPatch(Json root, const Policy& policy) {
   std::vector<Edit> edits = MissingEdits(Object(root), policy);
   std::erase_if(edits, [](const Edit& edit) { return edit.kind != EditKind::kMetadataMark; });
-  return edits.empty() ? "" : IfUnchanged(Stored::Of(resource, root), BuildPatch(edits, root));
+  return edits.empty() ? "" : BuildPatch(edits, root);
 }
 
 }  // namespace
@@ -27,18 +27,14 @@ Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy) {
     }
     const Query query{.resource = *resource, .labels = "!" + policy.cluster.MarkKey()};
     plan.gaps.append_range(Survey(client, {&query, 1}, [&](std::size_t, Json object) {
-      Operations operations = MarkOperations(*resource, object, policy);
-      if (operations.empty()) return;
-      plan.objects.push_back({Stored::Of(*resource, object), std::move(operations)});
+      if (!MarkPatch(object, policy).empty()) plan.objects.push_back(Stored::Of(*resource, object));
     }));
   }
   return plan;
 }
 
-ApiResult<bool> Backfill(KubeClient& client, const Unmarked& unmarked, const Policy& policy) {
-  return Amend(client, unmarked.object, unmarked.operations, [&](Json current) {
-    return MarkOperations(unmarked.object.resource, current, policy);
-  });
+ApiResult<bool> Backfill(KubeClient& client, const Stored& object, const Policy& policy) {
+  return Amend(client, object, [&](Json current) { return MarkPatch(current, policy); });
 }
 
 }  // namespace clustermark

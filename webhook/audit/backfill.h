@@ -9,19 +9,14 @@
 
 namespace clustermark {
 
-struct Unmarked {
-  Stored object;
-  Operations operations;
-};
-
 struct BackfillPlan {
-  std::vector<Unmarked> objects;
+  std::vector<Stored> objects;
   std::vector<Gap> gaps;
 };
 
 Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy);
 
 // An object that has changed since the plan is judged again. False if it then needs no mark.
-ApiResult<bool> Backfill(KubeClient& client, const Unmarked& unmarked, const Policy& policy);
+ApiResult<bool> Backfill(KubeClient& client, const Stored& object, const Policy& policy);
 
 }  // namespace clustermark

@@ -66,7 +66,7 @@ ApiResult<InstalledConfig> FindInstalledConfig(KubeClient& client) {
 Result<Footprint> FindFootprint(KubeClient& client) {
   const auto discovery = Discover(client);
   if (!discovery) return std::unexpected(discovery.error().message);
-  const std::vector<Query> queries = EveryKind(*discovery, "", {"list", "patch", "delete"});
+  const std::vector<Query> queries = EveryKind(*discovery, "", {"list", "update", "delete"});
   std::vector<Footprint> parts(queries.size());
   Footprint footprint{.gaps = discovery->gaps};
   footprint.gaps.append_range(Survey(client, queries, [&](std::size_t i, Json object) {

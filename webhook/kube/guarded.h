@@ -1,36 +1,33 @@
 // Every change that clustermark makes to a stored object. Each carries the object's uid, so that
-// none can land on a successor of the same name.
+// none can land on a successor of the same name, and each update is confirmed by reading it back.
 #pragma once
 
 #include <functional>
+#include <stop_token>
 #include <string>
+#include <string_view>
 
 #include "kube/client.h"
 #include "kube/stored.h"
 
 namespace clustermark {
 
-// JSON Patch operations without the list's brackets. Empty for nothing to do.
-using Operations = std::string;
-
-// Makes the patch fail if anything has changed since the object was read.
-Operations IfUnchanged(const Stored& object, std::string_view json_patch);
-
-// Sends `operations`. When one of their tests fails, reads the object again and sends what `replan`
-// makes of it. False if nothing was left to do, or the object is gone.
-ApiResult<bool> Amend(KubeClient& client, const Stored& object, Operations operations,
-                      const std::function<Operations(Json)>& replan,
+// Reads the object, sends the JSON Patch that `plan` makes for it, and repeats both if another
+// writer got there first. `plan` gives nothing for an object that is as it should be. False if the
+// object needed no change, or is gone.
+ApiResult<bool> Amend(KubeClient& client, const Stored& object,
+                      const std::function<std::string(Json)>& plan,
                       const std::stop_token& stop = {});
 
 // Never to a terminating object.
 ApiResult<bool> AddFinalizer(KubeClient& client, const Stored& object, std::string_view finalizer,
                              const std::stop_token& stop = {});
-// Keeps all others, whatever is written meanwhile.
+// Keeps all other finalizers, whatever is written meanwhile.
 ApiResult<bool> RemoveFinalizer(KubeClient& client, const Stored& object,
                                 std::string_view finalizer, const std::stop_token& stop = {});
 
 struct DeleteOptions {
-  // Fail if it has changed since it was read.
+  // Fail if the object has changed since it was read.
   bool only_unchanged = false;
   bool dry_run = false;
 };

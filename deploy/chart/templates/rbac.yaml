@@ -31,10 +31,10 @@ kind: ServiceAccount
 {{- $name := printf "clustermark-teardown-%d" $i }}
 {{- /*
 Deleting a namespace deletes its RoleBindings first, and our finalizer would then hold it for ever.
-So the right to patch a parent is cluster-wide, except in the preset's namespace, which stays.
+So the right to write a parent is cluster-wide, except in the preset's namespace, which stays.
 */}}
 {{- $home := ternary $entry.parent.namespace "" (not (empty $entry.preset)) }}
-{{- $rule := include "clustermark.teardownRule" (list $ $entry.parent "[get, list, watch, patch]") }}
+{{- $rule := include "clustermark.teardownRule" (list $ $entry.parent "[get, list, watch, patch, update]") }}
 {{ include "clustermark.grant" (list $ $name $rule $home) }}
 {{- /* A retired entry deletes nothing, and its namespaces may be gone. */}}
 {{- if not $entry.retired }}

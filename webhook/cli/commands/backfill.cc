@@ -38,7 +38,7 @@ class BackfillCommand final : public Command {
               ? "Nothing is to be marked. `clustermark audit` shows what is not this cluster's.\n"
               : fmt::format("Add the label {}=owned to {}:\n", policy->cluster.MarkKey(),
                             Count(plan->objects.size(), "object")));
-    for (const Unmarked& unmarked : plan->objects) Print("  " + unmarked.object.Describe() + "\n");
+    for (const Stored& object : plan->objects) Print("  " + object.Describe() + "\n");
     Exit status = Exit::kClean;
     if (!plan->objects.empty())
       status = yes_ ? Apply(**client, plan->objects, *policy) : PlanOnly();
@@ -47,8 +47,7 @@ class BackfillCommand final : public Command {
   }
 
  private:
-  static Exit Apply(KubeClient& client, const std::vector<Unmarked>& objects,
-                    const Policy& policy) {
+  static Exit Apply(KubeClient& client, const std::vector<Stored>& objects, const Policy& policy) {
     std::mutex mutex;
     std::size_t done = 0;
     std::size_t marked = 0;
@@ -58,8 +57,7 @@ class BackfillCommand final : public Command {
       const std::scoped_lock lock(mutex);
       marked += outcome.value_or(false) ? 1 : 0;
       if (!outcome) {
-        errors +=
-            fmt::format("error: {}: {}\n", objects[i].object.Describe(), outcome.error().message);
+        errors += fmt::format("error: {}: {}\n", objects[i].Describe(), outcome.error().message);
       }
       ShowProgress(++done, objects.size());
     });
