@@ -161,6 +161,16 @@ TEST_F(Install, UninstallNeedsNoServerAndLeavesNothingHanging) {
               Exits(0, "Nothing of clustermark's was found."));
 }
 
+TEST_F(Install, UninstallKeepsTheServerWhileARegistrationLingers) {
+  const Installation installation(cluster, json::object());
+  Must(cluster.TryPatch(Registration("Validating"), Held({}, {"example.com/hold"})));
+  EXPECT_THAT(cluster.Clustermark({"uninstall", "--yes"}),
+              Exits(2, "is still held by example.com/hold"));
+  EXPECT_TRUE(cluster.Exists(Named("apps/v1", "Deployment", "clustermark", "clustermark")));
+  Must(cluster.TryPatch(Registration("Validating"), Held({}, {})));
+  EXPECT_THAT(cluster.Clustermark({"uninstall", "--yes"}), Exits(0, "Deleted the rest"));
+}
+
 TEST_F(Install, UninstallDoesNotClaimSuccessBesideARunningServer) {
   const Scratch folder;
   cluster.Unregister();

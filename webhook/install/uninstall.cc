@@ -28,10 +28,32 @@ std::vector<Stored> TheRest(const Footprint& footprint) {
   return rest;
 }
 
+// A deletion that a finalizer holds, or that a GitOps controller undoes, has removed nothing.
+Result<> ConfirmGone(KubeClient& client, const Stored& object) {
+  for (auto waited = 0ms;; waited += 250ms) {
+    const auto current = client.Get(object.Path());
+    if (!current) {
+      if (current.error().NotFound()) return {};
+      return Fail("cannot read {} back: {}", object.Describe(), current.error().message);
+    }
+    const Stored now = Stored::Of(object.resource, current->root());
+    if (now.uid != object.uid) {
+      return Fail("something, such as a GitOps controller, has made {} again; stop it",
+                  object.Describe());
+    }
+    if (waited >= 5s) {
+      return Fail("{} is still held by {}; `clustermark explain` says why", object.Describe(),
+                  Printable(FirstFew(now.finalizers, 5)));
+    }
+    Sleep({}, 250ms);
+  }
+}
+
 Result<> DeleteAll(KubeClient& client, const std::vector<Stored>& objects) {
   for (const Stored& object : objects) {
     const auto deleted = Delete(client, object);
     if (!deleted) return Fail("cannot delete {}: {}", object.Describe(), deleted.error().message);
+    if (auto gone = ConfirmGone(client, object); !gone) return gone;
   }
   return {};
 }
