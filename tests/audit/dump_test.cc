@@ -18,9 +18,15 @@ TEST(AuditDump, ACleanOneClaimsNothingAboutLeaks) {
 }
 
 TEST(AuditDump, DoesNotMutateFirst) {
-  EXPECT_THAT(
-      Reported(Audit({Machine("", "GCP", "bare"), Machine(kId, "GCP", "old")})),
-      ElementsAre("deny cluster-id bare", "warn missing-mark old", "warn missing-finalizer old"));
+  EXPECT_THAT(Reported(Audit({Machine("", "GCP", "bare"), Machine(kId, "GCP", "old")})),
+              ElementsAre("deny cluster-id bare", "warn missing-mark old"));
+}
+
+TEST(AuditDump, NeverAsksForTheMachineControllersFinalizer) {
+  const Scratch folder;
+  const std::string config = folder.Write("config.yaml", "edits: {machine-finalizer: on}");
+  EXPECT_THAT(Audit(json::array({Admitted(Machine())}), {"--strict", "--config", config}),
+              Exits(0, "1 checked"));
 }
 
 TEST(AuditDump, OffersOurMarkToNothingOfAnotherClusters) {

@@ -71,11 +71,6 @@ edits contains add(concat("", ["/metadata/labels/", mark]), "owned") if {
 	not machine.metadata.labels[mark]
 }
 
-edits contains add("/metadata/finalizers", ["machine.machine.openshift.io"]) if {
-	creating
-	not machine.metadata.finalizers
-}
-
 edits contains add("/spec/providerSpec/value/labels", {mark: "owned"}) if {
 	creating
 	worker

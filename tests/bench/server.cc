@@ -3,6 +3,7 @@
 #include <sched.h>
 
 #include <algorithm>
+#include <array>
 #include <future>
 #include <mutex>
 
@@ -62,7 +63,7 @@ Scenario Make(Random& random, const std::string& size, const std::string& outcom
     Sample sample{ReviewOf(object, old), outcome != "denied" || platform == "BareMetal",
                   MarksIn(object)};
     if (outcome == "mutate" && old.is_null()) {
-      sample.marks += 2 + (platform == "GCP" ? 1 : 0) + (platform == "OpenStack" ? 2 : 0);
+      sample.marks += 1 + (platform == "GCP" ? 1 : 0) + (platform == "OpenStack" ? 2 : 0);
     }
     scenario.samples.push_back(std::move(sample));
   }

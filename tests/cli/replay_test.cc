@@ -71,6 +71,20 @@ TEST(Replay, ShowsAndAcceptsAChange) {
   EXPECT_THAT(Clustermark(changed), Exits(0, " 0 changed"));
 }
 
+TEST(Replay, AFixtureOfTheFirstReleaseDiffersOnlyByTheMachineFinalizer) {
+  const Scratch folder;
+  const Arguments replay = {
+      "replay", folder.Write("a.json", Slurp(InSource("tests/released/fixture-0.1.0.json")))};
+  EXPECT_EQ(Clustermark(replay).out,
+            replay[1] +
+                ":\n  - patch add /metadata/finalizers []\n"
+                "  - patch add /metadata/finalizers/- \"machine.machine.openshift.io\"\n");
+  EXPECT_THAT(Clustermark(replay + Arguments{"--config", "-"}, "edits: {machine-finalizer: on}"),
+              Exits(0, "1 replayed, 0 changed"));
+  EXPECT_THAT(Clustermark(replay + Arguments{"--update"}), Exits(0, "1 updated"));
+  EXPECT_THAT(Clustermark(replay), Exits(0, "1 replayed, 0 changed"));
+}
+
 TEST(Replay, AnswersABareReview) {
   const Arguments replay = {"replay", "--infrastructure-name", kId, "-"};
   EXPECT_THAT(Clustermark(replay, ReviewOf(Machine(kWrongId)).dump()),

@@ -77,13 +77,11 @@ TEST_F(Admission, MarksMachinesOnEveryPlatform) {
       spec.update({{"serverMetadata", {{"openshiftClusterID", kId}}},
                    {"tags", {"openshiftClusterID=" + kId}}});
     EXPECT_EQ(stored["metadata"]["labels"], json({{kLabel, kId}, {kMark, "owned"}}));
-    EXPECT_EQ(stored["metadata"]["finalizers"], json({kFinalizer}));
+    EXPECT_FALSE(stored["metadata"].contains("finalizers"));
     EXPECT_EQ(stored["spec"]["providerSpec"]["value"], spec);
     EXPECT_THAT(Try(Machine(kWrongId, platform)),
                 Exits(platform == "BareMetal" ? 0 : 1, "[cluster-id]"));
   }
-  UsePlatform("None");
-  EXPECT_FALSE(Admitted(Machine())["metadata"].contains("finalizers"));
   UsePlatform("GCP");
 }
 
@@ -132,7 +130,7 @@ TEST_F(Admission, ASecondApplyWritesNothingAndDiffsEmpty) {
 }
 
 TEST_F(Admission, UpdatesRestoreOrAreDeniedAndDeletionFinishes) {
-  const json machine = cluster.Create(Machine(kId, "GCP", "updated"));
+  const json machine = cluster.Create(Held(Machine(kId, "GCP", "updated"), {kFinalizer}));
   EXPECT_THAT(cluster.TryPatch(machine, Labelled({}, kLabel, kWrongId)).error().message,
               HasSubstr("[cluster-id]"));
   EXPECT_EQ(cluster.Patch(machine, R"({"metadata": {"labels": null}})")["metadata"]["labels"],

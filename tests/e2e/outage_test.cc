@@ -1,3 +1,4 @@
+#include <atomic>
 #include <future>
 
 #include "system/threads.h"
@@ -13,7 +14,7 @@ TEST_F(Outage, WithTheServerDeadOnlyPeoplesMachinesWait) {
   const auto pod = Serve();
   cluster.Register(pod->Url());
   const json set = cluster.Create(MachineSet());
-  const json machine = cluster.Create(Machine());
+  const json machine = cluster.Create(Held(Machine(), {"machine.machine.openshift.io"}));
   pod->Kill();
 
   EXPECT_THAT(cluster.Apply(Machine(kWrongId, "GCP", "person")),

@@ -16,7 +16,6 @@ json Finalizers(const json& object) {
 TEST(Edits, AMachineGetsExactlyItsPlatformsEdits) {
   for (const std::string& platform : PlatformNames()) {
     json expected = Labelled(Machine(kId, platform), kMark, "owned");
-    expected["metadata"]["finalizers"] = {kMachineFinalizer};
     json& spec = expected["spec"]["providerSpec"]["value"];
     if (platform == "GCP") spec["labels"][kMark] = "owned";
     if (platform == "OpenStack") {
@@ -34,16 +33,21 @@ TEST(Edits, NoValueIsOverwritten) {
   EXPECT_EQ(Created(machine), machine);
 }
 
-TEST(Edits, TheFinalizerGoesOnlyWhereItWillBeCleared) {
+TEST(Edits, TheMachineFinalizerGoesOnlyWhenAskedForAndWhereItWillBeCleared) {
+  const std::string on = "edits: {machine-finalizer: on}";
+  EXPECT_EQ(Finalizers(Created(Machine(), PolicyWith(on))), json({kMachineFinalizer}));
+  EXPECT_EQ(Finalizers(Created(Machine(), PolicyWith("edits: {owner-finalizer: on}"))),
+            json::array());
   for (const json& machine :
        {Set(Machine(), "/metadata/namespace", "other"), Labelled(Machine(), kLabel, ""),
         With(Machine(), R"({"spec": null})"), WithSpec(Machine(), R"({"kind": "Odd"})")}) {
-    EXPECT_EQ(Finalizers(Created(machine)), json::array()) << machine;
+    EXPECT_EQ(Finalizers(Created(machine, PolicyWith(on))), json::array()) << machine;
   }
   for (const char* platform : {"None", "External"}) {
-    EXPECT_EQ(Finalizers(Created(Machine(), PolicyWith("", platform))), json::array());
+    EXPECT_EQ(Finalizers(Created(Machine(), PolicyWith(on, platform))), json::array());
   }
-  EXPECT_EQ(Finalizers(Created(Machine(""), PolicyWith("edits: {fill-label: off}"))),
+  EXPECT_EQ(Finalizers(Created(Machine(""),
+                               PolicyWith("edits: {fill-label: off, machine-finalizer: on}"))),
             json::array());
 }
 
@@ -81,7 +85,7 @@ TEST(Edits, AnIngressControllerIsFinalizedOnlyInItsOperatorsNamespace) {
 }
 
 TEST(Edits, AnUpdateOnlyRestoresWhatWasThere) {
-  const json stored = Created(Machine());
+  const json stored = Set(Created(Machine()), "/metadata/finalizers/0", kMachineFinalizer);
   EXPECT_EQ(Mutated(ReviewOf(Machine(""), stored)),
             With(stored, R"({"metadata": {"finalizers": null}})"));
   EXPECT_THAT(Answer(Phase::kMutate, ReviewOf(Machine(""), stored)).warnings,
@@ -109,8 +113,9 @@ TEST(Edits, EachCanBeTurnedOff) {
       {"provider-mark", "/spec/providerSpec/value/labels"},
       {"owner-finalizer", "/metadata/finalizers"}};
   for (const auto& [edit, pointer] : cases) {
-    EXPECT_TRUE(Created(Machine("")).contains(json::json_pointer(pointer)));
-    EXPECT_FALSE(Created(Machine(""), PolicyWith("edits: {" + edit + ": off}"))
+    const json object = edit == "owner-finalizer" ? IngressController() : Machine("");
+    EXPECT_TRUE(Created(object).contains(json::json_pointer(pointer)));
+    EXPECT_FALSE(Created(object, PolicyWith("edits: {" + edit + ": off}"))
                      .contains(json::json_pointer(pointer)));
   }
 }

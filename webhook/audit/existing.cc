@@ -15,7 +15,7 @@ namespace clustermark {
 std::vector<Edit> MissingEdits(const Object& object, const Policy& policy) {
   const Subject subject{object, policy.cluster, PlatformOf(object, policy.cluster)};
   std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
-  // Without its label a Machine must not have the finalizer, and cluster-id reports it.
+  // A Machine without its label is cluster-id's to report.
   if (edits.empty() || std::ranges::contains(edits, EditKind::kFillLabel, &Edit::kind)) return {};
   if (!CheckClusterId(subject).empty() || !CheckForeignOwner(subject).empty()) {
     std::erase_if(edits, [](const Edit& edit) { return edit.kind == EditKind::kMetadataMark; });
@@ -48,7 +48,8 @@ std::vector<Finding> MissingMarks(const Object& object, std::span<const Edit> mi
 std::vector<Finding> MissingFinalizers(std::span<const Edit> missing) {
   std::vector<Finding> findings;
   for (const Edit& edit : missing) {
-    if (!edit.IsFinalizer()) continue;
+    // The Machine controller withholds its finalizer from an invalid Machine on purpose.
+    if (!edit.IsFinalizer() || edit.kind == EditKind::kControllerFinalizer) continue;
     findings.push_back({.field = edit.Target(),
                         .problem = "lacks " + Quote(edit.value),
                         .consequence = "Deleting it now would skip its clean-up.",

@@ -9,7 +9,14 @@
 
 namespace clustermark {
 
-enum class EditKind { kFillLabel, kMetadataMark, kProviderMark, kOwnerFinalizer, kTeardown };
+enum class EditKind {
+  kFillLabel,
+  kMetadataMark,
+  kProviderMark,
+  kOwnerFinalizer,
+  kControllerFinalizer,
+  kTeardown
+};
 
 struct Edit {
   EditKind kind;
@@ -21,7 +28,8 @@ struct Edit {
 
   FieldPath Target() const { return key ? container / *key : container; }
   bool IsFinalizer() const {
-    return kind == EditKind::kOwnerFinalizer || kind == EditKind::kTeardown;
+    return kind == EditKind::kOwnerFinalizer || kind == EditKind::kControllerFinalizer ||
+           kind == EditKind::kTeardown;
   }
   // The object already holds exactly this.
   bool IsPresentIn(Json object) const;

@@ -15,6 +15,7 @@ constexpr auto kEditNames = std::to_array<std::pair<std::string_view, EditKind>>
     {"metadata-mark", EditKind::kMetadataMark},
     {"provider-mark", EditKind::kProviderMark},
     {"owner-finalizer", EditKind::kOwnerFinalizer},
+    {"machine-finalizer", EditKind::kControllerFinalizer},
 });
 
 Names RuleIds() { return Rules() | std::views::transform(&Rule::id) | std::ranges::to<Names>(); }
@@ -31,7 +32,9 @@ void ReadRules(const Field& rules, SettingsReader& reader, Config& config) {
 void ReadEdits(const Field& edits, SettingsReader& reader, Config& config) {
   reader.ExpectMap(edits, kEditNames | std::views::keys | std::ranges::to<Names>());
   for (const auto& [name, kind] : kEditNames) {
-    if (reader.Choice(edits[name], {"off", "on"}) == 0U) config.disabled_edits.insert(kind);
+    const auto choice = reader.Choice(edits[name], {"off", "on"});
+    if (choice == 0U) config.disabled_edits.insert(kind);
+    if (choice == 1U) config.disabled_edits.erase(kind);
   }
 }
 

@@ -30,7 +30,9 @@ struct Config {
   bool enforce = true;
   // Only the rules that the file sets. The others keep each finding's default.
   std::map<std::string, Level, std::less<>> rules;
-  std::set<EditKind> disabled_edits;
+  // The Machine controller adds its finalizer by an update that OpenShift validates. Adding it for
+  // the controller skips that check, so an invalid Machine can get an instance and then hang.
+  std::set<EditKind> disabled_edits = {EditKind::kControllerFinalizer};
   std::vector<Exemption> exemptions;
   std::vector<TeardownEntry> teardown;
   // The file as JSON, for recordings.

@@ -56,7 +56,7 @@ void PlanMachine(const Request& request, const Cluster& cluster, Plan& plan) {
   }
   // Anywhere else no controller would clear it, and the Machine would hang in deletion.
   if (has_label && machine.name_space() == kMachineNamespace && platform.HasMachineController()) {
-    plan.ProposeFinalizer(EditKind::kOwnerFinalizer, kMachineFinalizer);
+    plan.ProposeFinalizer(EditKind::kControllerFinalizer, kMachineFinalizer);
   }
 }
 
