@@ -214,7 +214,7 @@ webhooks:
     failurePolicy: Ignore
     admissionReviewVersions: [v1]
     sideEffects: None
-    timeoutSeconds: 5
+    timeoutSeconds: 3
     clientConfig:
       service: {namespace: "clustermark", name: clustermark, path: /mutate}
     reinvocationPolicy: IfNeeded
@@ -296,7 +296,7 @@ webhooks:
     failurePolicy: Ignore
     admissionReviewVersions: [v1]
     sideEffects: None
-    timeoutSeconds: 5
+    timeoutSeconds: 3
     clientConfig:
       service: {namespace: "clustermark", name: clustermark, path: /validate}
     rules:
@@ -323,7 +323,7 @@ webhooks:
     failurePolicy: Ignore
     admissionReviewVersions: [v1]
     sideEffects: None
-    timeoutSeconds: 5
+    timeoutSeconds: 3
     clientConfig:
       service: {namespace: "clustermark", name: clustermark, path: /validate}
     rules:
@@ -352,7 +352,7 @@ webhooks:
     failurePolicy: Ignore
     admissionReviewVersions: [v1]
     sideEffects: None
-    timeoutSeconds: 5
+    timeoutSeconds: 3
     clientConfig:
       service: {namespace: "clustermark", name: clustermark, path: /validate}
     rules:

@@ -94,6 +94,18 @@ class OnCluster : public testing::Test {
   std::vector<std::unique_ptr<Listener>> listeners;
 };
 
+// kubectl's flags to act as a service account of openshift-machine-api.
+inline Arguments AsController(const std::string& user) {
+  return {"--as",           user,         "--as-group",
+          "system:masters", "--as-group", "system:serviceaccounts:" + kMachineApi};
+}
+
+// The dry-run Machine of the control-plane operator, which has no owner and no labels.
+inline json ControlPlaneProbe(const std::string& platform = "GCP") {
+  return With(Machine("", platform),
+              R"({"metadata": {"name": null, "generateName": "tmp-machine-dry-run"}})");
+}
+
 inline json Namespace(const std::string& name) { return Named("v1", "Namespace", "", name); }
 
 inline json Held(const json& object, const Strings& finalizers) {

@@ -87,10 +87,12 @@ TEST_F(Install, DoctorNamesEachPlantedFault) {
   Edit(Registration("Mutating"), "/webhooks/0/clientConfig/caBundle",
        EncodeBase64(Slurp(other.Path("ca.crt"))));
   Edit(Registration("Validating"), "/webhooks/0/matchConditions", json::array());
-  EXPECT_THAT(Doctor(),
-              AllOf(Exits(1, "does not vouch for the serving certificate"),
-                    Exits(1, "FAILED  good Machine"),
-                    Exits(1, "machines.clustermark.dev has changed or lost its matchConditions")));
+  Edit(Registration("Mutating"), "/webhooks/0/timeoutSeconds", 5);
+  EXPECT_THAT(
+      Doctor(),
+      AllOf(Exits(1, "does not vouch for the serving certificate"),
+            Exits(1, "FAILED  good Machine"), Exits(1, "waits 5 s for a hung server, not 3"),
+            Exits(1, "machines.clustermark.dev has changed or lost its matchConditions")));
   const json secret = Named("v1", "Secret", "clustermark", "clustermark-tls");
   Edit(secret, "/stringData/tls.crt", Slurp(other.Path("tls.crt")));
   EXPECT_THAT(Doctor(), Exits(1, "FAILED  certificate: it expires at"));

@@ -40,6 +40,35 @@ TEST_F(Outage, WithTheServerDeadOnlyPeoplesMachinesWait) {
   EXPECT_FALSE(cluster.Exists(machine));
 }
 
+TEST_F(Outage, AStoppedServerDoesNotBlockTheControlPlaneMachineSet) {
+  const auto pod = Serve();
+  cluster.Register(pod->Url());
+  const json set = cluster.Create(ControlPlaneMachineSet());
+  // The operator's own webhook has the default 10 s, in which it sends its probe.
+  std::atomic<int> probes = 0;
+  const auto probe = [&](std::string_view, const json&) {
+    const Outcome sent =
+        cluster.Kubectl(Arguments{"create", "--validate=false", "--dry-run=server", "-f", "-"} +
+                            AsController(kOperator),
+                        ControlPlaneProbe().dump());
+    ++probes;
+    return json{{"allowed", sent.status == 0}};
+  };
+  const json hook = RegisterWebhook("Validating", "operator", StartWebhook(probe),
+                                    {"controlplanemachinesets"}, {"UPDATE"});
+  const auto annotate = [&](const std::string& value) {
+    return cluster.TryPatch(set, Set({}, "/metadata/annotations/a", value));
+  };
+  ASSERT_TRUE(Eventually([&] { return annotate("running") && probes > 0; }));
+
+  pod->process().Signal(SIGSTOP);
+  EXPECT_EQ(annotate("stopped").error_or(ApiError()).message, "");
+  EXPECT_FALSE(cluster.TryCreate(Machine(kWrongId, "GCP", "person")));
+  pod->process().Signal(SIGCONT);
+  cluster.Delete(hook);
+  listeners.clear();
+}
+
 TEST_F(Outage, TheRunbooksFirstCommandAndTheManualsPolicyNeedNoServer) {
   const auto pod = Serve();
   cluster.Register(pod->Url());

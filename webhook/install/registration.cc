@@ -36,6 +36,11 @@ void CompareWebhook(Json stored, Json shipped, bool enforce, std::vector<std::st
                                                   : Covers(stored[key], shipped[key]);
     if (!is_same) add(fmt::format("has another {}", key));
   }
+  if (shipped["failurePolicy"].Text() == "Ignore" &&
+      stored["timeoutSeconds"].Integer() > shipped["timeoutSeconds"].Integer()) {
+    add(fmt::format("waits {} s for a hung server, not {}", stored["timeoutSeconds"].Dump(),
+                    shipped["timeoutSeconds"].Dump()));
+  }
   const std::string_view wanted = enforce ? shipped["failurePolicy"].Text() : "Ignore";
   if (stored["failurePolicy"].Text() != wanted) {
     add(fmt::format("has the failurePolicy {}, not {}", stored["failurePolicy"].Describe(),

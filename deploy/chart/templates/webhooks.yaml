@@ -10,14 +10,17 @@
   {{- end }}
 {{- end }}
 
-{{- /* (list $ NAME PATH FAILURE_POLICY) */}}
+{{- /*
+(list $ NAME PATH FAILURE_POLICY). The control-plane operator's own webhook has 10 s, in which its
+dry-run Machine must pass two of ours that fail open, even if the server hangs.
+*/}}
 {{- define "clustermark.webhook" -}}
 {{- $root := index . 0 -}}
 - name: {{ index . 1 }}.clustermark.dev
   failurePolicy: {{ index . 3 }}
   admissionReviewVersions: [v1]
   sideEffects: None
-  timeoutSeconds: 5
+  timeoutSeconds: {{ ternary 3 5 (eq (index . 3) "Ignore") }}
   clientConfig:
     service: {namespace: {{ $root.Release.Namespace | quote }}, name: clustermark, path: {{ index . 2 }}}
     {{- with $root.Values.certificates }}
