@@ -1,5 +1,7 @@
 #include "admission/review.h"
 
+#include <tuple>
+
 #include "model/text.h"
 #include "tests/support/test.h"
 
@@ -37,6 +39,31 @@ TEST(Response, ADenialIsStatus403WithNoPatch) {
                             {"allowed", false},
                             {"status", {{"code", 403}, {"reason", "Forbidden"}}},
                             {"auditAnnotations", {{"denied", "cluster-id"}}}}));
+}
+
+TEST(Response, ADenialToAControllerIsShortAndHasBothIds) {
+  const auto denial = [](const json& machine, const Policy& policy = PolicyWith()) {
+    const json review = Set(ReviewOf(machine), "/request/userInfo/groups/0",
+                            "system:serviceaccounts:" + kMachineApi);
+    return Encoded(Phase::kValidate, review, policy)["response"]["status"].value("message", "");
+  };
+  EXPECT_EQ(
+      denial(Machine(kWrongId)),
+      R"([cluster-id] names cluster "prod-x7k2p-invalid", not "prod-x7k2p"; run clustermark audit)");
+
+  const std::string ours(41, 'a');
+  const std::string theirs(63, 'b');
+  const json foreign =
+      Set(Machine(ours), "/spec/providerSpec/value/labels", {{"capg-cluster-" + theirs, "owned"}});
+  for (const json& machine : {Machine(theirs), foreign}) {
+    EXPECT_THAT(denial(machine, {{.id = ours}}),
+                AllOf(HasSubstr(ours), HasSubstr(theirs), testing::SizeIs(testing::Le(170))));
+  }
+  std::string accented;
+  for (int i = 0; i < 200; ++i) accented += "\xC3\xA9";
+  for (const json& machine : {Machine(""), Machine(accented), Machine("a" + accented)}) {
+    EXPECT_THAT(denial(machine), AllOf(HasSubstr(kId), testing::SizeIs(testing::Le(170))));
+  }
 }
 
 TEST(Response, MutationPatchesAndNeverDenies) {

@@ -8,6 +8,7 @@
 #include "admission/patch.h"
 #include "model/names.h"
 #include "model/text.h"
+#include "policy/control_plane.h"
 
 namespace clustermark {
 namespace {
@@ -44,6 +45,22 @@ std::string Denial(const Object& object, const std::vector<Finding>& findings) {
   if (count > kMostFindingsShown)
     denial += fmt::format("\n  and {} more", count - kMostFindingsShown);
   return denial;
+}
+
+// The MachineSet controller joins the denials of all its new Machines into one Event, which the API
+// server refuses beyond 1,024 characters. Four of these fit, each with the API server's prefix.
+std::string DenialForController(const std::vector<Finding>& findings, const Cluster& cluster) {
+  constexpr std::size_t kLongest = 170;
+  const Finding& finding = *std::ranges::max_element(findings, {}, [](const Finding& each) {
+    return std::pair(each.severity, !each.wrong_id.empty());
+  });
+  const std::string head = fmt::format("[{}] ", finding.rule);
+  const std::string tail =
+      fmt::format("{} {}; run clustermark audit", finding.wrong_id.empty() ? ", on" : ", not",
+                  Quote(cluster.id));
+  const std::string cause =
+      finding.wrong_id.empty() ? finding.Headline() : "names cluster " + Quote(finding.wrong_id);
+  return head + Shorten(cause, kLongest - head.size() - tail.size()) + tail;
 }
 
 std::vector<std::string> Warnings(const std::vector<Finding>& findings) {
@@ -89,7 +106,11 @@ Response RespondWithVerdict(Verdict verdict, const Request& request, const Polic
         "neither checked nor marked");
     return response;
   }
-  if (verdict.Denied()) response.denial = Denial(request.object, verdict.findings);
+  if (verdict.Denied()) {
+    response.denial = IsPlatformController(request)
+                          ? DenialForController(verdict.findings, policy.cluster)
+                          : Denial(request.object, verdict.findings);
+  }
   response.warnings = Warnings(verdict.findings);
   response.audit_annotations = AuditAnnotations(verdict, policy.config);
   response.findings = std::move(verdict.findings);

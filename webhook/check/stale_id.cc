@@ -59,7 +59,7 @@ void NoteStaleId(const Reading& reading, const Object& object, const FieldPath& 
   std::set<std::string_view> reported;
   for (Entry& entry : judged.entries) {
     reported.insert(entry.finding.field.Pointer());
-    if (!entry.finding.wrong_id.empty()) last = &entry;
+    if (entry.finding.rule == "cluster-id" && !entry.finding.wrong_id.empty()) last = &entry;
   }
   if (!last) return;
   Search search(last->finding.wrong_id, cluster.id);

@@ -45,6 +45,13 @@ std::string Quote(std::string_view text) {
                                              : fmt::format("{:?}{}", shown, cut);
 }
 
+std::string Shorten(std::string text, std::size_t size) {
+  if (text.size() <= size) return text;
+  std::size_t end = size - 3;
+  while (end > 0 && (static_cast<unsigned char>(text[end]) & 0xC0U) == 0x80U) --end;
+  return text.substr(0, end) + "...";
+}
+
 std::string ShellWord(std::string_view text) {
   const auto is_safe = [](unsigned char c) {
     return std::isalnum(c) || std::string_view("%+,-./:=@_").contains(static_cast<char>(c));

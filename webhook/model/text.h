@@ -17,6 +17,9 @@ std::string Printable(std::string_view text);
 // In double quotes, escaped, and shortened if longer than any Kubernetes name.
 std::string Quote(std::string_view text);
 
+// At most that many bytes, ending in `...` if it was cut. No character is split.
+std::string Shorten(std::string text, std::size_t size);
+
 // One word for a POSIX shell.
 std::string ShellWord(std::string_view text);
 

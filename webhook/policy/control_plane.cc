@@ -1,5 +1,7 @@
 #include "policy/control_plane.h"
 
+#include <algorithm>
+
 namespace clustermark {
 namespace {
 
@@ -21,6 +23,13 @@ bool ShowsControlPlaneSign(const Object& machine) {
 }
 
 }  // namespace
+
+bool IsPlatformController(const Request& request) {
+  return std::ranges::any_of(std::array{"system:serviceaccounts:openshift-machine-api",
+                                        "system:serviceaccounts:openshift-cluster-api",
+                                        "system:serviceaccounts:openshift-machine-config-operator"},
+                             [&](std::string_view group) { return request.groups.HasItem(group); });
+}
 
 bool IsControlPlaneOperator(const Request& request) {
   // The name alone exempts nothing, since anyone can choose it. A dry run stores nothing.

@@ -6,6 +6,10 @@
 
 namespace clustermark {
 
+// The requester is one of the controllers that make Machines. The chart's registrations name the
+// same three groups.
+bool IsPlatformController(const Request& request);
+
 // The operator's dry run, or any other write of its own. Denying these would stall it.
 bool IsControlPlaneOperator(const Request& request);
 

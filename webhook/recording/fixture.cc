@@ -51,6 +51,8 @@ void AddMissing(std::string_view sign, const std::vector<std::string>& lines,
 Result<Cluster> DecodeCluster(Json facts) {
   Cluster cluster{.id = std::string(facts["id"].Text())};
   if (!facts["id"].IsString()) return Fail("cluster.id is {}", facts["id"].Describe());
+  if (const auto valid = ValidateClusterId(cluster.id); !valid && !cluster.id.empty())
+    return Pass(valid);
   if (const std::string_view name = facts["platform"].Text(); !name.empty()) {
     const Platform* const platform = FindPlatform(name);
     if (!platform) return Fail("cluster.platform {} is unknown", Quote(name));

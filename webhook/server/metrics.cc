@@ -10,6 +10,7 @@
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
 
+#include "policy/control_plane.h"
 #include "policy/rule.h"
 
 namespace clustermark {
@@ -36,13 +37,6 @@ std::size_t ResultIndex(const Response& response) {
 std::size_t OperationIndex(const Review& review) {
   if (!review.request) return 2;
   return review.request->old_object ? 1 : 0;
-}
-
-bool IsFromController(const Request& request) {
-  return std::ranges::any_of(std::array{"system:serviceaccounts:openshift-machine-api",
-                                        "system:serviceaccounts:openshift-cluster-api",
-                                        "system:serviceaccounts:openshift-machine-config-operator"},
-                             [&](std::string_view group) { return request.groups.HasItem(group); });
 }
 
 Labels FindingLabels(std::string_view rule, Severity severity) {
@@ -133,7 +127,7 @@ void Metrics::CountReview(Phase phase, const Review& review, const Response& res
   for (const Finding& finding : response.findings) {
     series_->finding_counters.at({finding.rule, finding.severity})->Increment();
   }
-  if (!response.Allowed() && review.request && IsFromController(*review.request)) {
+  if (!response.Allowed() && review.request && IsPlatformController(*review.request)) {
     series_->controller_denials.Increment();
   }
 }

@@ -38,6 +38,7 @@ void CheckTags(const Field& tags, Shape shape, std::span<const std::string_view>
                       ? "Do not add the mark. If it is already stored, replace the Machine with "
                         "one that lacks it."
                       : "Remove the mark.",
+        .wrong_id = std::string(claim.owner),
     });
   }
 }
