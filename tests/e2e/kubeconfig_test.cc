@@ -1,5 +1,8 @@
 #include <sys/socket.h>
 
+#include <atomic>
+#include <future>
+
 #include "model/text.h"
 #include "tests/e2e/e2e.h"
 #include "tests/support/relay.h"
@@ -78,21 +81,51 @@ TEST_F(Kubeconfigs, ExecPlugins) {
   EXPECT_THAT(Ask(plugin("exit 3")), Exits(2, "exited with status 3. Install the helper."));
 }
 
+// Answers a CONNECT request, and gives it.
+std::string AcceptTunnel(int socket) {
+  std::string head(4096, '\0');
+  recv(socket, head.data(), head.size(), 0);
+  const std::string_view reply = "HTTP/1.1 200 OK\r\n\r\n";
+  send(socket, reply.data(), reply.size(), 0);
+  return head;
+}
+
 TEST_F(Kubeconfigs, AProxy) {
   std::atomic<int> tunnels = 0;
   const Address server = Must(ParseAddress(cluster.client().server()));
   const Relay proxy([&](int socket) {
-    std::string head(4096, '\0');
-    recv(socket, head.data(), head.size(), 0);
-    tunnels += head.starts_with("CONNECT " + server.ToString()) ? 1 : 0;
-    const std::string_view reply = "HTTP/1.1 200 OK\r\n\r\n";
-    send(socket, reply.data(), reply.size(), 0);
+    tunnels += AcceptTunnel(socket).starts_with("CONNECT " + server.ToString()) ? 1 : 0;
     return Address(server);
   });
   EXPECT_THAT(
       Ask(cluster.KubeconfigFor(admin, {{"proxy-url", "http://" + proxy.address().ToString()}})),
       works);
   EXPECT_EQ(tunnels, 1);
+}
+
+TEST_F(Kubeconfigs, OnlyTheProxySeesItsPassword) {
+  const auto tls = Must(
+      MakeServerTls({{Slurp(cluster.Path("tls/tls.crt")), Slurp(cluster.Path("tls/tls.key"))}}));
+  std::promise<std::string> at_proxy;
+  std::promise<std::string> at_server;
+  // It stands at both ends of the tunnel, since a real API server does not show its headers.
+  const Relay proxy([&](int socket) {
+    at_proxy.set_value(AcceptTunnel(socket));
+    const Owned<SSL, SSL_free> session(SSL_new(tls->context.get()));
+    std::string head(4096, '\0');
+    SSL_set_fd(session.get(), socket);
+    SSL_accept(session.get());
+    SSL_read(session.get(), head.data(), static_cast<int>(head.size()));
+    at_server.set_value(head);
+    const std::string_view reply = "HTTP/1.1 403 No\r\nContent-Length: 0\r\n\r\n";
+    SSL_write(session.get(), reply.data(), static_cast<int>(reply.size()));
+    return Address{"127.0.0.1", 0};
+  });
+  ASSERT_THAT(Ask(cluster.KubeconfigFor(
+                  admin, {{"proxy-url", "http://me:secret@" + proxy.address().ToString()}})),
+              Exits(2, "403"));
+  EXPECT_THAT(at_proxy.get_future().get(), HasSubstr(EncodeBase64("me:secret")));
+  EXPECT_THAT(at_server.get_future().get(), AllOf(HasSubstr("Bearer"), Not(HasSubstr("Proxy-"))));
 }
 
 TEST_F(Kubeconfigs, MissingRightsAndAPlainKubernetesAreNamed) {

@@ -32,5 +32,10 @@ TEST(Proxy, TheKubeconfigWinsAndOtherSchemesAreNamed) {
               HasSubstr("\"socks5\" proxy is not supported"));
 }
 
+TEST(Proxy, AnErrorNeverQuotesThePassword) {
+  EXPECT_THAT(ProxyFor("api.example.com", "", "http://me:secret/part@own.example.com"),
+              AllOf(HasSubstr("%2F"), Not(HasSubstr("secret"))));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -29,6 +29,18 @@ int NoteRefusal(X509_STORE_CTX* check, void* refusal) {
   return result;
 }
 
+constexpr const char* kProxyHeader = "Proxy-Authorization";
+
+// cpp-httplib adds the proxy's password to any request that lacks the header, even inside a tunnel,
+// where the server would read it. Such requests carry an empty header, which is left out here.
+ssize_t WriteHeaders(httplib::Stream& stream, httplib::Headers& headers) {
+  std::string text;
+  for (const auto& [name, value] : headers) {
+    if (name != kProxyHeader || !value.empty()) text += fmt::format("{}: {}\r\n", name, value);
+  }
+  return stream.write(text + "\r\n");
+}
+
 class LibraryClient final : public HttpClient {
  public:
   explicit LibraryClient(Endpoint endpoint) : endpoint_(std::move(endpoint)) {}
@@ -68,6 +80,7 @@ class LibraryClient final : public HttpClient {
     request.method = call.method;
     request.path = endpoint_.url.path + call.target;
     request.headers.insert(call.headers.begin(), call.headers.end());
+    if (endpoint_.proxy && endpoint_.url.scheme == "https") request.set_header(kProxyHeader, "");
     request.body = call.body;
     request.response_handler = [&](const httplib::Response& response) {
       answer.status = response.status;
@@ -96,6 +109,7 @@ class LibraryClient final : public HttpClient {
  private:
   void UseProxy(const Url& proxy) {
     client_->set_proxy(proxy.address.host, proxy.address.port);
+    client_->set_header_writer(WriteHeaders);
     if (proxy.user_info.empty()) return;
     const std::size_t colon = proxy.user_info.find(':');
     const std::string password =

@@ -66,7 +66,10 @@ Result<std::optional<Url>> ChooseProxy(const Url& server, std::string_view proxy
     if (proxy_url.empty() || std::ranges::any_of(Split(rules, ','), bypasses)) return std::nullopt;
   }
   const auto proxy = ParseUrl(proxy_url, "http");
-  if (!proxy) return Fail("the proxy: {}", proxy.error());
+  // The parser's message would quote a part of the password.
+  if (!proxy) {
+    return Fail("the proxy is not http://[USER:PASSWORD@]HOST:PORT, with any '/' as %2F");
+  }
   if (proxy->scheme != "http") {
     return Fail("a {} proxy is not supported; use an http:// one", Quote(proxy->scheme));
   }
