@@ -81,6 +81,18 @@ TEST_F(Kubeconfigs, ExecPlugins) {
   EXPECT_THAT(Ask(plugin("exit 3")), Exits(2, "exited with status 3. Install the helper."));
 }
 
+TEST_F(Kubeconfigs, AnExecPluginNeverEatsPipedManifests) {
+  for (const std::string mode : {"Never", "IfAvailable", "Always"}) {
+    const std::string kubeconfig = cluster.KubeconfigFor(
+        {{"exec",
+          {{"command", "sh"},
+           {"interactiveMode", mode},
+           {"args", {"-c", R"(cat >/dev/null; echo "$0")", json{{"status", admin}}.dump()}}}}});
+    EXPECT_THAT(Clustermark({"check", "-", "--kubeconfig", kubeconfig}, Machine().dump()),
+                mode == "Always" ? Exits(2, "needs a terminal") : Exits(0, "1 checked"));
+  }
+}
+
 // Answers a CONNECT request, and gives it.
 std::string AcceptTunnel(int socket) {
   std::string head(4096, '\0');

@@ -14,12 +14,16 @@ using Clock = std::chrono::system_clock;
 
 Result<Credential> RunPlugin(const ExecPlugin& plugin) {
   Program program = plugin.program;
+  const std::string name = Quote(program.arguments.front());
+  const bool interactive = plugin.interactive_mode != "Never" && isatty(STDIN_FILENO) == 1;
+  if (plugin.interactive_mode == "Always" && !interactive) {
+    return Fail("the kubeconfig's exec plugin {} needs a terminal on standard input", name);
+  }
   program.environment.push_back(fmt::format(
       R"(KUBERNETES_EXEC_INFO={{"apiVersion":{},"kind":"ExecCredential","spec":{{"interactive":{}{}}}}})",
-      JsonString(plugin.api_version), plugin.may_use_terminal && isatty(STDIN_FILENO) == 1,
+      JsonString(plugin.api_version), interactive,
       plugin.cluster_info.empty() ? "" : R"(,"cluster":)" + plugin.cluster_info));
-  const std::string name = Quote(program.arguments.front());
-  const auto output = Capture(program);
+  const auto output = Capture(program, interactive);
   if (!output) {
     return Fail("the kubeconfig's exec plugin {} {}{}{}", name, output.error(),
                 plugin.install_hint.empty() ? "" : ". ", Printable(plugin.install_hint));

@@ -110,7 +110,7 @@ std::string ClusterInfo(const Entry& cluster, const Endpoint& endpoint) {
 ExecPlugin ReadExec(const Entry& exec) {
   ExecPlugin plugin{.api_version = exec.Text("apiVersion"),
                     .install_hint = exec.Text("installHint"),
-                    .may_use_terminal = exec.Text("interactiveMode") != "Never"};
+                    .interactive_mode = exec.Text("interactiveMode")};
   const std::string command = exec.Text("command");
   std::vector<std::string>& arguments = plugin.program.arguments;
   arguments = exec.value["args"].Strings();

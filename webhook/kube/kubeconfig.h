@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 
 #include "http/client.h"
 #include "system/process.h"
@@ -19,7 +20,8 @@ struct ExecPlugin {
   Program program;
   std::string api_version;
   std::string install_hint;
-  bool may_use_terminal = true;
+  // Never, IfAvailable or Always.
+  std::string interactive_mode;
   // JSON, when the plugin asks to be told of the cluster.
   std::string cluster_info;
 };
@@ -27,7 +29,7 @@ struct ExecPlugin {
 struct KubeAccess {
   Endpoint endpoint;
   std::string token;
-  // Read again as it rotates. It wins over the token.
+  // Read again as it rotates. It wins over the token while it can be read.
   std::string token_file;
   std::optional<ExecPlugin> exec;
   // For impersonation and basic authentication.

@@ -72,10 +72,12 @@ int WaitForExit(pid_t process) {
   return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-Result<std::string> Capture(const Program& program) {
+Result<std::string> Capture(const Program& program, bool shares_input) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) return std::unexpected(LastError());
-  const Result<pid_t> process = Spawn(program, {.out = Descriptor(ends[1]).get()});
+  const Descriptor empty(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  const Result<pid_t> process = Spawn(
+      program, {.in = shares_input ? STDIN_FILENO : empty.get(), .out = Descriptor(ends[1]).get()});
   const Result<std::string> output = ReadToEnd(Descriptor(ends[0]).get());
   if (!process) return Pass(process);
   if (const int status = WaitForExit(*process); status != 0) {

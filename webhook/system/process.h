@@ -31,7 +31,7 @@ Result<pid_t> Spawn(const Program& program, const StandardStreams& streams);
 // The exit status, or 128 plus the signal.
 int WaitForExit(pid_t process);
 
-// The standard output of a program that succeeds.
-Result<std::string> Capture(const Program& program);
+// The standard output of a program that succeeds. Unless it shares ours, its input is empty.
+Result<std::string> Capture(const Program& program, bool shares_input);
 
 }  // namespace clustermark
