@@ -64,6 +64,13 @@ TEST_F(Kubeconfigs, InAListTheFirstDefinitionWins) {
   EXPECT_THAT(Ask(list, {"--context", "nope"}), Exits(2, R"(no context named "nope")"));
 }
 
+TEST_F(Kubeconfigs, TheTokenStandsInForAMissingTokenFile) {
+  for (const std::string& file : {folder.Path("absent"), folder.Write("empty", "")}) {
+    EXPECT_THAT(Ask(cluster.KubeconfigFor(Set(admin, "/tokenFile", file))), works);
+    EXPECT_THAT(Ask(cluster.KubeconfigFor({{"tokenFile", file}})), Exits(2, "the token file"));
+  }
+}
+
 TEST_F(Kubeconfigs, ExecPlugins) {
   const auto plugin = [&](const std::string& script) {
     const json credential = {{"status", admin}};

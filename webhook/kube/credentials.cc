@@ -61,8 +61,12 @@ Result<Credential> Credentials::Fetch() const {
   Credential credential{access_.token, access_.endpoint.tls.identity, Time::max()};
   if (!access_.token_file.empty()) {
     const auto token = ReadFile(access_.token_file);
-    if (!token) return Fail("the token file {}: {}", Printable(access_.token_file), token.error());
-    credential.token = Trim(*token);
+    // As in client-go, the last good token stands in for a file that is missing or empty.
+    if (!current_.token.empty()) credential.token = current_.token;
+    if (token && !Trim(*token).empty()) credential.token = Trim(*token);
+    if (credential.token.empty()) {
+      return Fail("the token file {}: {}", Printable(access_.token_file), token.error_or("empty"));
+    }
     // The kubelet replaces a token at least two minutes before it expires.
     credential.stale_at = Clock::now() + std::chrono::minutes(1);
   } else if (access_.exec && credential.token.empty() && credential.identity.key.empty()) {
