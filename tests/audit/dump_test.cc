@@ -109,6 +109,17 @@ TEST(AuditDump, AMustGatherGivesItsOwnIdAndCountsEachObjectOnce) {
   EXPECT_THAT(Clustermark({"audit", folder.Path()}), Exits(2, "two clusters"));
 }
 
+TEST(AuditDump, CountsEveryFindingOfAHugeSetAndPrintsAHundred) {
+  const Scratch folder;
+  const json set = Set(Admitted(MachineSet()), "/spec/template/spec/providerSpec/value/disks",
+                       std::vector(20'000, json::object()));
+  const Outcome outcome =
+      Audit(json::array({set}),
+            {"-o", "json", "--config", folder.Write("c.yaml", "rules: {destroy-blocker: deny}")});
+  EXPECT_THAT(outcome, Exits(1, "20000 denials"));
+  EXPECT_EQ(Reported(outcome).size(), 100);
+}
+
 TEST(AuditDump, WritesAnOpenReport) {
   const json report =
       json::parse(Audit({Machine(kWrongId), Admitted(MachineSet())}, {"-o", "openreports"}).out);

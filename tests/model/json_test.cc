@@ -17,7 +17,7 @@ TEST(Json, TheLastDuplicateKeyWins) {
 TEST(Json, AnyShapeIsSafeToWalk) {
   const Parsed parsed(json::parse(R"({"list": [1], "text": "x"})"));
   EXPECT_TRUE(parsed.root()["list"]["key"]["deeper"].IsMissing());
-  EXPECT_THAT(parsed.root()["text"].Items(), IsEmpty());
+  EXPECT_TRUE(parsed.root()["text"].Items().empty());
   EXPECT_EQ(parsed.root()["list"].Text(), "");
 }
 
@@ -34,7 +34,7 @@ TEST(FieldPath, EscapesForPointersAndForPeople) {
   const FieldPath path = FieldPath() / "disks" / std::size_t{1} / "a/b~c";
   EXPECT_EQ(path.Pointer(), "/disks/1/a~1b~0c");
   EXPECT_EQ(path.ToString(), R"(disks[1]["a/b~c"])");
-  EXPECT_EQ(path.WithoutIndices(), R"(disks[]["a/b~c"])");
+  EXPECT_EQ(path.WithoutIndices(), "/disks/-/a~1b~0c");
 }
 
 }  // namespace

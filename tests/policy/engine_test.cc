@@ -40,6 +40,19 @@ TEST(Engine, ViolationsAreComparedByValueAndCountNotByIndex) {
   EXPECT_FALSE(Allowed(ReviewOf(tagged({foreign, foreign}), tagged({foreign}))));
 }
 
+TEST(Engine, FindingsAreBoundedButANewViolationAmongThousandsIsDenied) {
+  const auto tagged = [](const Strings& tags) {
+    return Set(Machine(kId, "OpenStack"), "/spec/providerSpec/value/tags", tags);
+  };
+  const Strings old(5000, "openshiftClusterID=old");
+  const json review = ReviewOf(tagged(old + Strings{"openshiftClusterID=new"}), tagged(old));
+  const Response response = Answer(Phase::kValidate, review);
+  EXPECT_THAT(response.denial, HasSubstr("tags[5000]"));
+  ASSERT_EQ(response.findings.size(), 101);
+  EXPECT_THAT(response.findings[99].Headline(), HasSubstr("(and 4900 more of this rule)"));
+  EXPECT_TRUE(Allowed(ReviewOf(tagged(old), tagged(old))));
+}
+
 TEST(Engine, TheProbeIsExemptOnlyAsADryRun) {
   EXPECT_TRUE(Allowed(Probe(true)));
   EXPECT_FALSE(Allowed(Probe(false)));

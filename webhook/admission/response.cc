@@ -37,13 +37,17 @@ std::string Line(const Finding& finding) {
 
 std::string Denial(const Object& object, const std::vector<Finding>& findings) {
   std::string denial = object.Describe() + ":";
-  std::size_t count = 0;
+  std::size_t shown = 0;
+  std::size_t left_out = 0;
   for (const Finding& finding : findings) {
-    if (finding.severity != Severity::kDeny || ++count > kMostFindingsShown) continue;
-    denial.append("\n  ").append(Line(finding));
+    if (finding.severity != Severity::kDeny) continue;
+    if (++shown > kMostFindingsShown) {
+      left_out += finding.Count();
+    } else {
+      denial.append("\n  ").append(Line(finding));
+    }
   }
-  if (count > kMostFindingsShown)
-    denial += fmt::format("\n  and {} more", count - kMostFindingsShown);
+  if (left_out > 0) denial += fmt::format("\n  and {} more", left_out);
   return denial;
 }
 
@@ -72,7 +76,7 @@ std::vector<std::string> Warnings(const std::vector<Finding>& findings) {
     std::string line = left_out == 0 ? Line(finding) : "";
     size += line.size();
     if (size > kWarningBudget) {
-      ++left_out;
+      left_out += finding.Count();
     } else {
       warnings.push_back(std::move(line));
     }
@@ -88,7 +92,7 @@ std::map<std::string, std::string> AuditAnnotations(const Verdict& verdict, cons
     // Findings come rule by rule.
     if (!rules.ends_with(finding.rule)) rules.append(rules.empty() ? "" : ",").append(finding.rule);
   }
-  for (const std::size_t index : verdict.exemptions_used) {
+  for (const std::size_t index : verdict.exempted | std::views::keys) {
     const Exemption& exemption = config.exemptions[index];
     std::string& used = annotations["exempted"];
     used += fmt::format("{}exemptions[{}] ({}){}{}", used.empty() ? "" : "; ", index,

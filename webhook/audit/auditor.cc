@@ -64,11 +64,11 @@ Judged* Auditor::Add(const Object& object, Report& report,
   }
   const std::size_t by_admission = verdict.findings.size();
   const auto weigh = [&](std::string_view rule, std::vector<Finding> findings) {
-    Weigh(rule, std::move(findings), request, policy.config, verdict);
+    Weigh(rule, std::move(findings), request, policy, verdict);
   };
   if (passes_tags_on) {
-    weigh("foreign-owner",
-          CheckForeignOwner({object, policy.cluster, PlatformOf(object, policy.cluster)}));
+    const Subject subject{object, policy.cluster, PlatformOf(object, policy.cluster)};
+    Weigh("foreign-owner", std::bind_front(CheckForeignOwner, subject), request, policy, verdict);
   }
   const std::vector<Edit> missing = MissingEdits(object, policy);
   weigh("missing-mark", MissingMarks(object, missing, policy.cluster));

@@ -17,7 +17,14 @@ std::vector<Edit> MissingEdits(const Object& object, const Policy& policy) {
   std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
   // A Machine without its label is cluster-id's to report.
   if (edits.empty() || std::ranges::contains(edits, EditKind::kFillLabel, &Edit::kind)) return {};
-  if (!CheckClusterId(subject).empty() || !CheckForeignOwner(subject).empty()) {
+  bool is_foreign = false;
+  for (const auto check : {CheckClusterId, CheckForeignOwner}) {
+    check(subject, [&](Severity, const FieldPath&, std::string_view) {
+      is_foreign = true;
+      return nullptr;
+    });
+  }
+  if (is_foreign) {
     std::erase_if(edits, [](const Edit& edit) { return edit.kind == EditKind::kMetadataMark; });
   }
   return edits;
@@ -111,7 +118,7 @@ std::vector<Finding> DenialsOfNextMachine(const Object& set, const Policy& polic
 }
 
 std::string OwnerNote(const Object& object) {
-  const std::vector<Json> owners = object.metadata()["ownerReferences"].Items();
+  const JsonItems owners = object.metadata()["ownerReferences"].Items();
   if (owners.empty()) return object.kind() == Kind::kMachine ? "No set owns it." : "";
   return fmt::format("Its owner is {}.", DescribeObject(owners.front()["kind"].Text(), "",
                                                         owners.front()["name"].Text()));

@@ -54,7 +54,7 @@ ApiResult<InstalledConfig> FindInstalledConfig(KubeClient& client) {
                           "clusterrolebindings", false};
   const auto binding = client.Get(bindings.Path({}, kAppName));
   if (!binding) return Pass(binding);
-  const std::vector<Json> subjects = binding->root()["subjects"].Items();
+  const JsonItems subjects = binding->root()["subjects"].Items();
   const std::string_view name_space = subjects.empty() ? "" : subjects.front()["namespace"].Text();
   const auto map = client.Get(Resource{"v1", "ConfigMap", "configmaps"}.Path(name_space, kAppName));
   if (!map) return Pass(map);

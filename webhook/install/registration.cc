@@ -52,7 +52,7 @@ void CompareWebhook(Json stored, Json shipped, bool enforce, std::vector<std::st
 
 std::vector<std::string> RegistrationFaults(std::string_view kind, Json stored, bool enforce) {
   std::vector<std::string> faults;
-  const std::vector<Json> webhooks = stored["webhooks"].Items();
+  const JsonItems webhooks = stored["webhooks"].Items();
   ForEachDocument(kShippedManifest, [&](const Document& document) {
     if (document.root()["kind"].Text() != kind) return;
     for (const Json shipped : document.root()["webhooks"].Items()) {

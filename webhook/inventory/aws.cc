@@ -48,7 +48,7 @@ CloudResource Instance(Json item) {
     instance.attachments.push_back(
         AttachmentTo(kVolume, volume["VolumeId"], volume["DeleteOnTermination"]));
   }
-  std::vector<Json> groups = item["SecurityGroups"].Items();
+  std::vector<Json> groups(std::from_range, item["SecurityGroups"].Items());
   for (const Json interface : item["NetworkInterfaces"].Items()) {
     groups.append_range(interface["Groups"].Items());
   }
@@ -122,7 +122,9 @@ bool ReadAwsListing(const Reading& reading, Inventory& inventory) {
   }
   for (const auto& [list, items, read] : kListings) {
     is_listing = is_listing || root.value[list].IsArray();
-    for (const Field& item : root[list].Select(items)) {
+    std::vector<Field> selected;
+    root[list].Select(items, [&](const Field& item) { selected.push_back(item); });
+    for (const Field& item : selected) {
       CloudResource resource = read(item.value);
       if (resource.id.empty() || resource.reference.key.empty()) return false;
       if (IsOnItsWayOut(item.value)) {

@@ -46,7 +46,8 @@ CloudReference GcpReference(CloudKind kind, std::string_view link) {
 
 bool ReadGcpListing(const Reading& reading, Inventory& inventory) {
   const Field root{reading.document.root(), {}};
-  for (const Field& item : root.value.IsArray() ? root.Items() : std::vector{root}) {
+  for (const Field& item :
+       root.value.IsArray() ? std::vector(std::from_range, root.Items()) : std::vector{root}) {
     std::optional<CloudResource> resource = Read(item.value);
     if (!resource) return false;
     resource->file = reading.file;

@@ -115,7 +115,7 @@ std::optional<Fault> Stray(const Case& subject) {
                 .remedy = "Delete it if nothing needs it, or remove the mark if it must survive."}};
 }
 
-void Record(const CloudResource& resource, std::vector<Fault> faults, const Config& config,
+void Record(const CloudResource& resource, std::vector<Fault> faults, const Policy& policy,
             Leaks& leaks) {
   Judged& judged = leaks.report.judged.emplace_back(
       Judged{.kind = std::string(resource.Noun()),
@@ -129,7 +129,7 @@ void Record(const CloudResource& resource, std::vector<Fault> faults, const Conf
           .value_or(Json()));
   for (auto& [rule, finding, repair] : faults) {
     Verdict verdict;
-    Weigh(rule, {std::move(finding)}, {.object = object}, config, verdict);
+    Weigh(rule, std::vector{std::move(finding)}, {.object = object}, policy, verdict);
     if (verdict.findings.empty()) continue;
     const Entry& entry =
         judged.entries.emplace_back(std::move(verdict.findings[0]), resource.position);
@@ -186,7 +186,7 @@ Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage,
     std::vector<Fault> faults = ForeignOwners(subject, neighbours);
     if (auto leak = WillLeak(subject)) faults.push_back(std::move(*leak));
     if (auto stray = Stray(subject); stray && knows_instances) faults.push_back(std::move(*stray));
-    Record(resource, std::move(faults), policy.config, leaks);
+    Record(resource, std::move(faults), policy, leaks);
   }
   const auto is_used = [](const auto& reliance) { return reliance.has_value(); };
   if (!resources.empty() && std::ranges::none_of(matching.reliances, is_used) &&

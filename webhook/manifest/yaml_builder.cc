@@ -162,7 +162,8 @@ void YamlBuilder::Merge(const YAML::Mark& mark, std::size_t start) {
   Spend(mark, json.size() - start);
   json.resize(start);
   while (document_.origins.back().offset > start) document_.origins.pop_back();
-  const std::vector<Json> maps = value.IsArray() ? value.Items() : std::vector{value};
+  const std::vector<Json> maps =
+      value.IsArray() ? std::vector(std::from_range, value.Items()) : std::vector{value};
   for (const Json map : maps | std::views::reverse) {
     if (!map.IsObject()) Refuse(mark, "<< can merge only a map or a list of maps");
     const std::string text = map.Dump();

@@ -44,7 +44,7 @@ void Write(Json value, YAML::Emitter& out) {
     }
     out << YAML::EndMap;
   } else if (value.IsArray()) {
-    const std::vector<Json> items = value.Items();
+    const JsonItems items = value.Items();
     out << (items.empty() ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
     for (const Json item : items) Write(item, out);
     out << YAML::EndSeq;

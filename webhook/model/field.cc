@@ -1,6 +1,7 @@
 #include "model/field.h"
 
 #include <algorithm>
+#include <functional>
 #include <limits>
 
 #include "model/text.h"
@@ -25,23 +26,6 @@ std::string Unescape(std::string_view token) {
 bool IsIdentifier(std::string_view key) {
   return !key.empty() && key.size() < 64 &&
          std::ranges::all_of(key, [](unsigned char c) { return std::isalnum(c) || c == '_'; });
-}
-
-void SelectInto(const Field& field, std::string_view pattern, std::vector<Field>& selected) {
-  const std::size_t dot = pattern.find('.');
-  const std::string_view step = pattern.substr(0, dot);
-  const auto descend = [&](Field next) {
-    if (dot == std::string_view::npos) {
-      selected.push_back(std::move(next));
-    } else if (!next.value.IsUnset()) {
-      SelectInto(next, pattern.substr(dot + 1), selected);
-    }
-  };
-  if (step != "*") {
-    descend(field[step]);
-    return;
-  }
-  for (Field& item : field.Items()) descend(std::move(item));
 }
 
 }  // namespace
@@ -92,14 +76,21 @@ std::vector<FieldPath::Step> FieldPath::Steps() const {
   return steps;
 }
 
-std::string FieldPath::ToString() const { return Render(true); }
-std::string FieldPath::WithoutIndices() const { return Render(false); }
+std::string FieldPath::WithoutIndices() const {
+  std::string text;
+  std::uint64_t indices = index_steps_;
+  for (const auto token : std::views::split(pointer_, '/') | std::views::drop(1)) {
+    text.append("/").append((indices & 1U) != 0 ? "-" : std::string_view(token));
+    indices >>= 1U;
+  }
+  return text;
+}
 
-std::string FieldPath::Render(bool with_indices) const {
+std::string FieldPath::ToString() const {
   std::string text;
   for (const Step& step : Steps()) {
     if (const auto* index = std::get_if<std::size_t>(&step)) {
-      text += with_indices ? fmt::format("[{}]", *index) : "[]";
+      text += fmt::format("[{}]", *index);
     } else if (const auto& key = std::get<std::string>(step); IsIdentifier(key)) {
       text.append(text.empty() ? "" : ".").append(key);
     } else {
@@ -109,16 +100,21 @@ std::string FieldPath::Render(bool with_indices) const {
   return text;
 }
 
-std::vector<Field> Field::Items() const {
-  std::vector<Field> items;
-  for (const Json item : value.Items()) items.push_back({item, path / items.size()});
-  return items;
-}
-
-std::vector<Field> Field::Select(std::string_view pattern) const {
-  std::vector<Field> selected;
-  SelectInto(*this, pattern, selected);
-  return selected;
+void Field::Select(std::string_view pattern, const std::function<void(const Field&)>& visit) const {
+  const std::size_t dot = pattern.find('.');
+  const std::string_view step = pattern.substr(0, dot);
+  const auto descend = [&](const Field& next) {
+    if (dot == std::string_view::npos) {
+      visit(next);
+    } else if (!next.value.IsUnset()) {
+      next.Select(pattern.substr(dot + 1), visit);
+    }
+  };
+  if (step != "*") {
+    descend((*this)[step]);
+    return;
+  }
+  for (const Field& item : Items()) descend(item);
 }
 
 }  // namespace clustermark

@@ -3,6 +3,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -26,12 +28,10 @@ class FieldPath {
   const std::string& Pointer() const { return pointer_; }
   // For people: `metadata.labels["example.com/role"]`, `disks[0].labels`.
   std::string ToString() const;
-  // The same with every index left out, to recognise a list entry that has moved.
+  // The pointer with `-` for every index, to recognise a list entry that has moved.
   std::string WithoutIndices() const;
 
  private:
-  std::string Render(bool with_indices) const;
-
   // One string instead of a list of steps, because every review builds dozens of paths.
   std::string pointer_;
   // Bit n is set where step n is a list index. Deeper indices are shown as keys.
@@ -44,10 +44,14 @@ struct Field {
   FieldPath path;
 
   Field operator[](std::string_view key) const { return {value[key], path / key}; }
-  std::vector<Field> Items() const;
-  // The fields at a dotted pattern, where `*` is every item of a list: `disks.*.labels`. A last
-  // step that is absent still gives its (missing) field.
-  std::vector<Field> Select(std::string_view pattern) const;
+  auto Items() const {
+    return std::views::zip_transform(
+        [path = path](Json item, std::size_t index) { return Field{item, path / index}; },
+        value.Items(), std::views::iota(0UZ));
+  }
+  // Visits the fields at a dotted pattern, where `*` is every item of a list: `disks.*.labels`. A
+  // last step that is absent still gives its (missing) field.
+  void Select(std::string_view pattern, const std::function<void(const Field&)>& visit) const;
 };
 
 }  // namespace clustermark

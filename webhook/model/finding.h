@@ -28,9 +28,15 @@ struct Finding {
   std::string remedy;
   // The other cluster id that the field holds, if it is one that is wrong.
   std::string wrong_id;
+  // How many later findings of this rule and severity, in the same object, were only counted.
+  std::size_t omitted = 0;
+
+  std::size_t Count() const { return 1 + omitted; }
 
   std::string Headline() const {
-    return field.Pointer().empty() ? problem : field.ToString().append(" ").append(problem);
+    std::string text =
+        field.Pointer().empty() ? problem : field.ToString().append(" ").append(problem);
+    return omitted == 0 ? text : text + " (and " + std::to_string(omitted) + " more of this rule)";
   }
   std::string Message() const {
     return Headline().append(". ").append(consequence).append(" ").append(remedy);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <numeric>
+#include <tuple>
 #include <unordered_set>
 
 #include <simdjson.h>
@@ -90,12 +91,14 @@ Json Json::operator[](std::string_view key) const {
   return found;
 }
 
-std::vector<Json::Member> Json::Members() const {
+std::vector<Json::Member> Json::Members(bool (*wanted)(std::string_view key)) const {
   if (!IsObject()) return {};
   const dom::object object = ObjectOf(*this);
   std::vector<Member> members;
-  members.reserve(object.size());
-  for (const auto [key, value] : object) members.push_back({key, JsonElement::Wrap(value)});
+  if (!wanted) members.reserve(object.size());
+  for (const auto [key, value] : object) {
+    if (!wanted || wanted(key)) members.push_back({key, JsonElement::Wrap(value)});
+  }
   DropShadowed(members);
   return members;
 }
@@ -109,13 +112,24 @@ std::optional<std::string_view> Json::DuplicateKey() const {
   return std::nullopt;
 }
 
-std::vector<Json> Json::Items() const {
-  if (!IsArray()) return {};
-  const dom::array array = ArrayOf(*this);
-  std::vector<Json> items;
-  items.reserve(array.size());
-  for (const dom::element item : array) items.push_back(JsonElement::Wrap(item));
-  return items;
+Json JsonIterator::operator*() const {
+  return JsonElement::Wrap(*std::bit_cast<dom::array::iterator>(position_));
+}
+
+JsonIterator& JsonIterator::operator++() {
+  auto position = std::bit_cast<dom::array::iterator>(position_);
+  position_ = std::bit_cast<decltype(position_)>(++position);
+  return *this;
+}
+
+JsonItems Json::Items() const {
+  JsonIterator first;
+  JsonIterator last;
+  if (IsArray()) {
+    first.position_ = std::bit_cast<decltype(first.position_)>(ArrayOf(*this).begin());
+    last.position_ = std::bit_cast<decltype(last.position_)>(ArrayOf(*this).end());
+  }
+  return {first, last};
 }
 
 std::vector<std::string> Json::Strings() const {

@@ -9,8 +9,10 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "model/result.h"
@@ -19,6 +21,26 @@ namespace clustermark {
 
 // OpenShift's largest CRD nests about 25 deep. The limit keeps recursive code off the stack's end.
 inline constexpr std::size_t kMaxDepth = 256;
+
+class Json;
+struct JsonItems;
+
+// Walks the items of a list.
+class JsonIterator {
+ public:
+  using value_type = Json;
+  using difference_type = std::ptrdiff_t;
+
+  Json operator*() const;
+  JsonIterator& operator++();
+  JsonIterator operator++(int) { return std::exchange(*this, ++JsonIterator(*this)); }
+  bool operator==(const JsonIterator&) const = default;
+
+ private:
+  friend class Json;
+
+  std::array<std::uintptr_t, 2> position_{};
+};
 
 // A value inside a JsonDocument, valid until that document parses again or dies. Asking for
 // something that is not there gives a missing value, never an error.
@@ -44,10 +66,12 @@ class Json {
 
   // Of duplicate keys the last wins, as in kubectl.
   Json operator[](std::string_view key) const;
-  std::vector<Member> Members() const;
+  // With `wanted`, only the members whose keys it accepts, which spares a copy of a huge map.
+  std::vector<Member> Members(bool (*wanted)(std::string_view key) = nullptr) const;
   std::optional<std::string_view> DuplicateKey() const;
 
-  std::vector<Json> Items() const;
+  // A view: a list of millions costs nothing until it is walked.
+  JsonItems Items() const;
   std::vector<std::string> Strings() const;
   bool HasItem(std::string_view text) const;
 
@@ -61,6 +85,10 @@ class Json {
 
   std::array<std::uintptr_t, 2> element_{};
   Type type_ = Type::kMissing;
+};
+
+struct JsonItems : std::ranges::subrange<JsonIterator> {
+  using subrange::subrange;
 };
 
 struct Json::Member {

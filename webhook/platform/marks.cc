@@ -43,13 +43,14 @@ Tag ParseAssignment(std::string_view text) {
   return {Trim(text.substr(0, sign)), Trim(text.substr(sign + 1))};
 }
 
-std::vector<PlacedClaim> ClaimsIn(const Field& tags, Shape shape) {
-  std::vector<PlacedClaim> claims;
+void ForEachClaim(const Field& tags, Shape shape,
+                  const std::function<void(const Claim&, const Tag&, const FieldPath&)>& visit) {
   const auto consider = [&](const Tag& tag, auto... step) {
-    if (const auto claim = ClaimOf(tag)) claims.push_back({*claim, tag, (tags.path / ... / step)});
+    if (const auto claim = ClaimOf(tag)) visit(*claim, tag, (tags.path / ... / step));
   };
   if (shape == Shape::kMap) {
-    for (const auto& [key, value] : tags.value.Members()) consider({key, value.Text()}, key);
+    const auto is_mark = [](std::string_view key) { return ClaimOf({key, kOwned}).has_value(); };
+    for (const auto& [key, value] : tags.value.Members(is_mark)) consider({key, value.Text()}, key);
   } else if (shape == Shape::kAssignmentText) {
     for (const std::string_view item : Split(tags.value.Text(), ','))
       consider(ParseAssignment(item));
@@ -57,7 +58,6 @@ std::vector<PlacedClaim> ClaimsIn(const Field& tags, Shape shape) {
     std::size_t index = 0;
     for (const Json item : tags.value.Items()) consider(TagOf(item, shape), index++);
   }
-  return claims;
 }
 
 }  // namespace clustermark

@@ -1,6 +1,7 @@
 // Reads the tags and labels by which a resource says which cluster owns it.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -35,12 +36,8 @@ std::optional<Claim> ClaimOf(const Tag& tag);
 // `key=value`; without the sign, a key alone.
 Tag ParseAssignment(std::string_view text);
 
-struct PlacedClaim {
-  Claim claim;
-  Tag tag;
-  FieldPath path;
-};
-
-std::vector<PlacedClaim> ClaimsIn(const Field& tags, Platform::Tags::Shape shape);
+// Gives each claim among the tags, with the tag that makes it and its place.
+void ForEachClaim(const Field& tags, Platform::Tags::Shape shape,
+                  const std::function<void(const Claim&, const Tag&, const FieldPath&)>& visit);
 
 }  // namespace clustermark

@@ -20,10 +20,10 @@ std::vector<Edit> GcpMarks(const Field& provider_spec, const Cluster& cluster) {
 
 std::vector<Edit> OpenStackMarks(const Field& provider_spec, const Cluster& cluster) {
   // Nova refuses a server with more tags than this.
-  constexpr std::size_t kMaxTags = 50;
+  constexpr int kMaxTags = 50;
   std::vector<Edit> edits = {AddEntry(
       EditKind::kProviderMark, provider_spec.path / "serverMetadata", kOpenStackMark, cluster.id)};
-  if (provider_spec.value["tags"].Items().size() < kMaxTags) {
+  if (std::ranges::distance(provider_spec.value["tags"].Items()) < kMaxTags) {
     edits.push_back(AddItem(EditKind::kProviderMark, provider_spec.path / "tags",
                             fmt::format("{}={}", kOpenStackMark, cluster.id)));
   }

@@ -2,6 +2,8 @@
 // and the rule that an update is denied only for what it newly breaks.
 #pragma once
 
+#include <functional>
+#include <map>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -12,6 +14,7 @@
 #include "policy/config.h"
 #include "policy/edits.h"
 #include "policy/request.h"
+#include "policy/rule.h"
 
 namespace clustermark {
 
@@ -19,12 +22,15 @@ namespace clustermark {
 struct Policy {
   Cluster cluster;
   Config config;
+  // How many findings of one rule and severity an object keeps. The rest are counted. A real object
+  // has fewer than ten.
+  std::size_t findings_kept = 100;
 };
 
 struct Verdict {
   std::vector<Finding> findings;
-  // Those of the config's exemptions that dropped a finding, by position.
-  std::vector<std::size_t> exemptions_used;
+  // How many findings each of the config's exemptions covered, by its position.
+  std::map<std::size_t, std::size_t> exempted;
 
   bool Denied() const;
 };
@@ -36,7 +42,9 @@ Verdict Validate(const Request& request, const Policy& policy);
 Verdict Admit(const Request& request, const Policy& policy);
 
 // Applies the config to one rule's findings, and adds those that remain to the verdict.
+void Weigh(std::string_view rule, const std::function<void(const AddFinding&)>& check,
+           const Request& request, const Policy& policy, Verdict& verdict);
 void Weigh(std::string_view rule, std::vector<Finding> findings, const Request& request,
-           const Config& config, Verdict& verdict);
+           const Policy& policy, Verdict& verdict);
 
 }  // namespace clustermark

@@ -1,6 +1,7 @@
 // A rule is an id and a plain function. It knows nothing of modes, exemptions or updates.
 #pragma once
 
+#include <functional>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -20,11 +21,16 @@ struct Subject {
   bool live = false;
 };
 
+// Takes a rule's findings one at a time. It gives the finding for the rule to put into words, or
+// null if that one is only counted: an object can have a million faults.
+using AddFinding =
+    std::function<Finding*(Severity severity, const FieldPath& field, std::string_view value)>;
+
 struct Rule {
   std::string_view id;
   std::string_view summary;
   // Null for a rule of audit or leaks, which needs more than one object to go by.
-  std::vector<Finding> (*check)(const Subject&) = nullptr;
+  void (*check)(const Subject&, const AddFinding&) = nullptr;
 };
 
 std::span<const Rule> Rules();

@@ -23,7 +23,7 @@ std::vector<Field> SettingsReader::List(const Field& field) {
   if (!field.value.IsUnset() && !field.value.IsArray()) {
     Reject(field.path, fmt::format("is {}, not a list", field.value.Describe()));
   }
-  return field.Items();
+  return {std::from_range, field.Items()};
 }
 
 std::string SettingsReader::Text(const Field& field) {

@@ -34,7 +34,8 @@ void Report::Append(Report other) {
 std::size_t Report::Count(Severity severity) const {
   std::size_t count = 0;
   for (const Judged& object : judged) {
-    for (const Entry& entry : object.entries) count += entry.finding.severity == severity ? 1 : 0;
+    for (const Entry& entry : object.entries)
+      count += entry.finding.severity == severity ? entry.finding.Count() : 0;
   }
   return count;
 }

@@ -2,6 +2,8 @@
 
 #include <malloc.h>
 
+#include <algorithm>
+
 #include "audit/audit.h"
 #include "kube/identity.h"
 #include "kube/watch.h"
@@ -13,7 +15,9 @@ namespace {
 
 // False if it should soon be tried again.
 bool AuditOnce(const ClusterJobs& jobs, const std::stop_token& stop) {
-  const AuditOptions options{*jobs.policy.Get(), std::chrono::system_clock::now()};
+  AuditOptions options{*jobs.policy.Get(), std::chrono::system_clock::now()};
+  // Only counts are exported.
+  options.policy.findings_kept = 1;
   if (options.policy.cluster.id.empty()) return false;
   const Result<Report> report = AuditCluster(jobs.client, options, stop);
   if (stop.stop_requested()) return false;
@@ -23,8 +27,9 @@ bool AuditOnce(const ClusterJobs& jobs, const std::stop_token& stop) {
   }
   Metrics::FindingCounts counts;
   for (const Judged& object : report->judged) {
-    for (const Entry& entry : object.entries)
-      ++counts[{entry.finding.rule, entry.finding.severity}];
+    for (const Entry& entry : object.entries) {
+      counts[{entry.finding.rule, entry.finding.severity}] += entry.finding.Count();
+    }
   }
   jobs.metrics.SetAudit(counts, report->Unreadable(), std::chrono::system_clock::now());
   jobs.log.Info("audited", {{"summary", report->Summary()},

@@ -125,7 +125,8 @@ void Metrics::CountReview(Phase phase, const Review& review, const Response& res
   counter.load()->Increment();
   series_->durations.at(phase_index)->Observe(std::chrono::duration<double>(duration).count());
   for (const Finding& finding : response.findings) {
-    series_->finding_counters.at({finding.rule, finding.severity})->Increment();
+    series_->finding_counters.at({finding.rule, finding.severity})
+        ->Increment(static_cast<double>(finding.Count()));
   }
   if (!response.Allowed() && review.request && IsPlatformController(*review.request)) {
     series_->controller_denials.Increment();

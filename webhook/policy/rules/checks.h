@@ -7,9 +7,9 @@
 
 namespace clustermark {
 
-std::vector<Finding> CheckClusterId(const Subject& subject);
-std::vector<Finding> CheckForeignOwner(const Subject& subject);
-std::vector<Finding> CheckDestroyScope(const Subject& subject);
-std::vector<Finding> CheckDestroyBlocker(const Subject& subject);
+void CheckClusterId(const Subject& subject, const AddFinding& add);
+void CheckForeignOwner(const Subject& subject, const AddFinding& add);
+void CheckDestroyScope(const Subject& subject, const AddFinding& add);
+void CheckDestroyBlocker(const Subject& subject, const AddFinding& add);
 
 }  // namespace clustermark

@@ -7,34 +7,11 @@
 namespace clustermark {
 namespace {
 
-Finding Mismatch(const Field& found, const Subject& subject) {
-  const Json value = found.value;
-  const std::string id = Quote(subject.cluster.id);
-  Finding finding{
-      .severity = subject.platform.tolerates_wrong_label ? Severity::kWarn : Severity::kDeny,
-      .field = found.path,
-      .problem = fmt::format("is {}, but this cluster's id is {}", value.Describe(), id),
-      .consequence =
-          subject.platform.tolerates_wrong_label
-              ? "Tools that select this cluster's Machines by id would miss it."
-              : "Destroy finds instances by that id, so one could outlive the cluster and keep "
-                "costing money.",
-      .remedy = fmt::format("Set it to {}.", id),
-      .wrong_id = std::string(value.Text()),
-  };
-  if (!value.IsMissing()) finding.value = value.Dump();
-  return finding;
-}
+constexpr std::string_view kControlPlaneRemedy =
+    "Leave the live control plane's labels as they are, since a change orphans or replaces its "
+    "Machines; exempt it in the config until it is replaced.";
 
-bool IsId(Json value, const Subject& subject) { return value.Text() == subject.cluster.id; }
-
-void CheckIfPresent(const Field& found, const Subject& subject, std::vector<Finding>& findings) {
-  if (!found.value.IsMissing() && !IsId(found.value, subject)) {
-    findings.push_back(Mismatch(found, subject));
-  }
-}
-
-// Follows the word "replace".
+// Ends a sentence that has just said "replace".
 std::string SetReplacement(std::string_view set, const Subject& subject) {
   return fmt::format(
       "{}, whose selector cannot change: create a new set with {}, then scale the old one to 0 so "
@@ -42,102 +19,116 @@ std::string SetReplacement(std::string_view set, const Subject& subject) {
       set, Quote(subject.cluster.id));
 }
 
-constexpr std::string_view kControlPlaneRemedy =
-    "Leave the live control plane's labels as they are, since a change orphans or replaces its "
-    "Machines; exempt it in the config until it is replaced.";
+bool IsWrong(Json value, const Subject& subject) {
+  return !value.IsMissing() && value.Text() != subject.cluster.id;
+}
 
-std::vector<Finding> CheckMachine(const Subject& subject) {
+Finding* AddMismatch(const Field& found, const Subject& subject, const AddFinding& add) {
+  const bool is_tolerated = subject.platform.tolerates_wrong_label;
+  Finding* const finding = add(is_tolerated ? Severity::kWarn : Severity::kDeny, found.path,
+                               found.value.IsMissing() ? "" : found.value.Dump());
+  if (!finding) return nullptr;
+  const std::string id = Quote(subject.cluster.id);
+  finding->problem = fmt::format("is {}, but this cluster's id is {}", found.value.Describe(), id);
+  finding->consequence =
+      is_tolerated
+          ? "Tools that select this cluster's Machines by id would miss it."
+          : "Destroy finds instances by that id, so one could outlive the cluster and keep "
+            "costing money.";
+  finding->remedy = fmt::format("Set it to {}.", id);
+  finding->wrong_id = found.value.Text();
+  return finding;
+}
+
+void CheckMachine(const Subject& subject, const AddFinding& add) {
   const Object& machine = subject.object;
   const Field label = machine.Labels()[kClusterIdLabel];
-  if (IsId(label.value, subject)) return {};
   // The sync controller copies a mirror's labels from a Machine that never had this one.
-  if (label.value.IsMissing() && machine.IsMirror()) return {};
+  if (label.value.IsMissing() ? machine.IsMirror() : !IsWrong(label.value, subject)) return;
 
-  Finding finding = Mismatch(label, subject);
+  Finding* const finding = AddMismatch(label, subject, add);
+  if (!finding) return;
   const std::string replace =
       subject.live ? "A live Machine must keep its label. If the stored one is wrong, replace "
                    : "Replace ";
   if (const Json set = machine.Owner("MachineSet"); !set.IsMissing()) {
-    finding.remedy = replace + SetReplacement("MachineSet " + Quote(set["name"].Text()), subject);
+    finding->remedy = replace + SetReplacement("MachineSet " + Quote(set["name"].Text()), subject);
   } else if (!machine.Owner("ControlPlaneMachineSet").IsMissing()) {
-    finding.remedy = kControlPlaneRemedy;
+    finding->remedy = kControlPlaneRemedy;
   } else if (subject.live) {
-    finding.remedy = fmt::format("{}it with a new one for {}.", replace, Quote(subject.cluster.id));
-  }
-  return {finding};
-}
-
-void CheckExpression(const Field& expression, const Subject& subject,
-                     std::vector<Finding>& findings) {
-  const std::string_view test = expression.value["operator"].Text();
-  const Field values = expression["values"];
-  if (test == "In") {
-    for (const Field& value : values.Items()) CheckIfPresent(value, subject, findings);
-  } else if (test == "DoesNotExist" ||
-             (test == "NotIn" && values.value.HasItem(subject.cluster.id))) {
-    Finding finding = Mismatch(expression["operator"], subject);
-    finding.problem = fmt::format("is {}, which excludes this cluster's id {}", Quote(test),
-                                  Quote(subject.cluster.id));
-    finding.wrong_id.clear();
-    finding.consequence = "A Machine with the right id would not count, and be replaced endlessly.";
-    finding.remedy = fmt::format("Select {} instead.", Quote(subject.cluster.id));
-    findings.push_back(std::move(finding));
+    finding->remedy =
+        fmt::format("{}it with a new one for {}.", replace, Quote(subject.cluster.id));
   }
 }
 
-std::vector<Finding> CheckSet(const Subject& subject) {
-  const Object& set = subject.object;
-  std::vector<Finding> findings;
-  CheckIfPresent(set.Labels()[kClusterIdLabel], subject, findings);
-  const std::size_t in_metadata = findings.size();
-
-  const Field selector = set.root()["spec"]["selector"];
-  CheckIfPresent(selector["matchLabels"][kClusterIdLabel], subject, findings);
+// Visits each field of a set's selector that names another id, or is an operator that excludes
+// ours.
+void ForEachSelectorFault(const Subject& subject,
+                          const std::function<void(const Field&, bool excludes)>& visit) {
+  const auto check = [&](const Field& id) {
+    if (IsWrong(id.value, subject)) visit(id, false);
+  };
+  const Field selector = subject.object.root()["spec"]["selector"];
+  check(selector["matchLabels"][kClusterIdLabel]);
   for (const Field& expression : selector["matchExpressions"].Items()) {
-    if (expression.value["key"].Text() == kClusterIdLabel) {
-      CheckExpression(expression, subject, findings);
+    if (expression.value["key"].Text() != kClusterIdLabel) continue;
+    const std::string_view test = expression.value["operator"].Text();
+    if (test == "In") expression.Select("values.*", check);
+    if (test == "DoesNotExist" ||
+        (test == "NotIn" && expression.value["values"].HasItem(subject.cluster.id))) {
+      visit(expression["operator"], true);
     }
   }
-  const bool selector_is_wrong = findings.size() > in_metadata;
-  CheckIfPresent(set.MachineTemplate()["metadata"]["labels"][kClusterIdLabel], subject, findings);
-
-  if (subject.live && selector_is_wrong) {
-    for (Finding& finding : findings) {
-      finding.remedy = set.kind() == Kind::kMachineSet
-                           ? "Replace " + SetReplacement("this set", subject)
-                           : std::string(kControlPlaneRemedy);
-    }
-  }
-  return findings;
 }
 
-std::vector<Finding> CheckClusterApi(const Subject& subject) {
+void CheckSet(const Subject& subject, const AddFinding& add) {
+  const Object& set = subject.object;
+  bool needs_replacing = false;
+  if (subject.live)
+    ForEachSelectorFault(subject, [&](const Field&, bool) { needs_replacing = true; });
+
+  const auto report = [&](const Field& field, bool excludes) {
+    Finding* const finding = AddMismatch(field, subject, add);
+    if (finding && excludes) {
+      finding->problem = fmt::format("is {}, which excludes this cluster's id {}",
+                                     field.value.Describe(), Quote(subject.cluster.id));
+      finding->consequence =
+          "A Machine with the right id would not count, and be replaced endlessly.";
+      finding->remedy = fmt::format("Select {} instead.", Quote(subject.cluster.id));
+      finding->wrong_id.clear();
+    }
+    if (finding && needs_replacing) {
+      finding->remedy = set.kind() == Kind::kMachineSet
+                            ? "Replace " + SetReplacement("this set", subject)
+                            : std::string(kControlPlaneRemedy);
+    }
+  };
+  const auto check = [&](const Field& labels) {
+    if (IsWrong(labels.value[kClusterIdLabel], subject)) report(labels[kClusterIdLabel], false);
+  };
+  check(set.Labels());
+  ForEachSelectorFault(subject, report);
+  check(set.MachineTemplate()["metadata"]["labels"]);
+}
+
+void CheckClusterApi(const Subject& subject, const AddFinding& add) {
   const Field spec = subject.object.root()["spec"];
-  std::vector<Finding> findings;
-  CheckIfPresent(spec["clusterName"], subject, findings);
-  CheckIfPresent(spec["template"]["spec"]["clusterName"], subject, findings);
-  if (!subject.live) return findings;
-  for (Finding& finding : findings) {
-    finding.remedy = fmt::format("The field cannot change: replace the object with one for {}.",
-                                 Quote(subject.cluster.id));
+  for (const Field& name : {spec["clusterName"], spec["template"]["spec"]["clusterName"]}) {
+    if (!IsWrong(name.value, subject)) continue;
+    if (Finding* const finding = AddMismatch(name, subject, add); finding && subject.live) {
+      finding->remedy = fmt::format("The field cannot change: replace the object with one for {}.",
+                                    Quote(subject.cluster.id));
+    }
   }
-  return findings;
 }
 
 }  // namespace
 
-std::vector<Finding> CheckClusterId(const Subject& subject) {
-  switch (subject.object.kind()) {
-    case Kind::kMachine:
-      return CheckMachine(subject);
-    case Kind::kMachineSet:
-    case Kind::kControlPlaneMachineSet:
-      return CheckSet(subject);
-    case Kind::kClusterApi:
-      return CheckClusterApi(subject);
-    default:
-      return {};
-  }
+void CheckClusterId(const Subject& subject, const AddFinding& add) {
+  const Kind kind = subject.object.kind();
+  if (kind == Kind::kMachine) CheckMachine(subject, add);
+  if (kind == Kind::kMachineSet || kind == Kind::kControlPlaneMachineSet) CheckSet(subject, add);
+  if (kind == Kind::kClusterApi) CheckClusterApi(subject, add);
 }
 
 }  // namespace clustermark

@@ -21,44 +21,38 @@ Field NamePrefix(const Object& object) {
 
 }  // namespace
 
-std::vector<Finding> CheckDestroyScope(const Subject& subject) {
+void CheckDestroyScope(const Subject& subject, const AddFinding& add) {
   const Field provider_spec = subject.object.ProviderSpec();
-  if (!provider_spec.value.IsObject()) return {};
+  if (!provider_spec.value.IsObject()) return;
 
-  std::vector<Finding> findings;
   for (const Platform::Scope& scope : subject.platform.scopes) {
     const auto searched = subject.cluster.scope.find(scope.noun);
     if (searched == subject.cluster.scope.end()) continue;
-    for (const Field& field : provider_spec.Select(scope.field)) {
+    provider_spec.Select(scope.field, [&](const Field& field) {
       const std::string_view place = field.value.Text();
       // Unset means the cluster's own. Azure ignores case, and no other cloud has capitals here.
-      if (place.empty() || Lowercase(place) == Lowercase(searched->second)) continue;
-      findings.push_back({
-          .field = field.path,
-          .value = std::string(place),
-          .problem = fmt::format("is {}, but this cluster's {} is {}", Quote(place), scope.noun,
-                                 Quote(searched->second)),
-          .consequence = "Destroy does not look there, so the instance would outlive the cluster.",
-          .remedy = Remedy(fmt::format("{} {}", scope.noun, Quote(searched->second)), subject),
-      });
-    }
-  }
-
-  if (!subject.platform.destroy_needs_id_in_name) return findings;
-  const Field name = NamePrefix(subject.object);
-  if (!name.value.Text().empty() && !name.value.Text().contains(subject.cluster.id)) {
-    findings.push_back({
-        .field = name.path,
-        .value = std::string(name.value.Text()),
-        .problem = fmt::format("is {}, which lacks this cluster's id {}", name.value.Describe(),
-                               Quote(subject.cluster.id)),
-        .consequence = fmt::format(
-            "On {} destroy finds instances by name, so this one would outlive the cluster.",
-            subject.platform.name),
-        .remedy = Remedy("a name that contains the id", subject),
+      if (place.empty() || Lowercase(place) == Lowercase(searched->second)) return;
+      Finding* const finding = add(Severity::kWarn, field.path, place);
+      if (!finding) return;
+      finding->problem = fmt::format("is {}, but this cluster's {} is {}", Quote(place), scope.noun,
+                                     Quote(searched->second));
+      finding->consequence =
+          "Destroy does not look there, so the instance would outlive the cluster.";
+      finding->remedy = Remedy(fmt::format("{} {}", scope.noun, Quote(searched->second)), subject);
     });
   }
-  return findings;
+
+  if (!subject.platform.destroy_needs_id_in_name) return;
+  const Field name = NamePrefix(subject.object);
+  if (name.value.Text().empty() || name.value.Text().contains(subject.cluster.id)) return;
+  if (Finding* const finding = add(Severity::kWarn, name.path, name.value.Text())) {
+    finding->problem = fmt::format("is {}, which lacks this cluster's id {}", name.value.Describe(),
+                                   Quote(subject.cluster.id));
+    finding->consequence =
+        fmt::format("On {} destroy finds instances by name, so this one would outlive the cluster.",
+                    subject.platform.name);
+    finding->remedy = Remedy("a name that contains the id", subject);
+  }
 }
 
 }  // namespace clustermark

@@ -21,33 +21,32 @@ std::string_view Consequence(const Claim& claim, bool counts) {
 }
 
 void CheckTags(const Field& tags, Shape shape, std::span<const std::string_view> counted_marks,
-               const Subject& subject, std::vector<Finding>& findings) {
-  for (const auto& [claim, tag, path] : ClaimsIn(tags, shape)) {
-    if (claim.owner == subject.cluster.id) continue;
+               const Subject& subject, const AddFinding& add) {
+  ForEachClaim(tags, shape, [&](const Claim& claim, const Tag& tag, const FieldPath& path) {
+    if (claim.owner == subject.cluster.id) return;
     const bool counts = std::ranges::contains(counted_marks, claim.mark);
     // Outside OpenStack this key holds the cluster's UUID, which is not its id.
-    if (claim.mark == kOpenStackMark && !counts) continue;
-    findings.push_back({
-        .severity = counts ? Severity::kDeny : Severity::kWarn,
-        .field = path,
-        .value = fmt::format("{}={}", tag.key, tag.value),
-        .problem = fmt::format("says that cluster {} owns it, but this cluster's id is {}",
-                               Quote(claim.owner), Quote(subject.cluster.id)),
-        .consequence = std::string(Consequence(claim, counts)),
-        .remedy = counts && subject.live && subject.object.kind() == Kind::kMachine
-                      ? "Do not add the mark. If it is already stored, replace the Machine with "
-                        "one that lacks it."
-                      : "Remove the mark.",
-        .wrong_id = std::string(claim.owner),
-    });
-  }
+    if (claim.mark == kOpenStackMark && !counts) return;
+    Finding* const finding = add(counts ? Severity::kDeny : Severity::kWarn, path,
+                                 fmt::format("{}={}", tag.key, tag.value));
+    if (!finding) return;
+    finding->problem = fmt::format("says that cluster {} owns it, but this cluster's id is {}",
+                                   Quote(claim.owner), Quote(subject.cluster.id));
+    finding->consequence = Consequence(claim, counts);
+    finding->remedy =
+        counts && subject.live && subject.object.kind() == Kind::kMachine
+            ? "Do not add the mark. If it is already stored, replace the Machine with "
+              "one that lacks it."
+            : "Remove the mark.";
+    finding->wrong_id = claim.owner;
+  });
 }
 
 // Tags that a cloud controller or a CSI driver puts on the balancers and volumes that it makes.
-void CheckPassedOnTags(const Subject& subject, std::vector<Finding>& findings) {
+void CheckPassedOnTags(const Subject& subject, const AddFinding& add) {
   const Field root = subject.object.root();
   const auto check = [&](const Field& tags, std::vector<std::string_view> counted_marks) {
-    CheckTags(tags, Shape::kAssignmentText, counted_marks, subject, findings);
+    CheckTags(tags, Shape::kAssignmentText, counted_marks, subject, add);
   };
   if (subject.object.kind_name() == "Service") {
     check(root["metadata"]["annotations"]
@@ -66,24 +65,22 @@ void CheckPassedOnTags(const Subject& subject, std::vector<Finding>& findings) {
 
 }  // namespace
 
-std::vector<Finding> CheckForeignOwner(const Subject& subject) {
+void CheckForeignOwner(const Subject& subject, const AddFinding& add) {
   const Object& object = subject.object;
-  std::vector<Finding> findings;
-  CheckTags(object.Labels(), Shape::kMap, {}, subject, findings);
+  CheckTags(object.Labels(), Shape::kMap, {}, subject, add);
   // Only an audit brings other kinds here: load-balancer Services and StorageClasses.
-  if (object.kind() == Kind::kOther) CheckPassedOnTags(subject, findings);
+  if (object.kind() == Kind::kOther) CheckPassedOnTags(subject, add);
   if (object.kind() != Kind::kMachine) {
     const Field machine = object.kind() == Kind::kClusterApi ? object.root()["spec"]["template"]
                                                              : object.MachineTemplate();
-    CheckTags(machine["metadata"]["labels"], Shape::kMap, {}, subject, findings);
+    CheckTags(machine["metadata"]["labels"], Shape::kMap, {}, subject, add);
   }
   const Field provider_spec = object.ProviderSpec();
   for (const Platform::Tags& tags : subject.platform.tags) {
-    for (const Field& field : provider_spec.Select(tags.field)) {
-      CheckTags(field, tags.shape, subject.platform.counted_marks, subject, findings);
-    }
+    provider_spec.Select(tags.field, [&](const Field& field) {
+      CheckTags(field, tags.shape, subject.platform.counted_marks, subject, add);
+    });
   }
-  return findings;
 }
 
 }  // namespace clustermark
