@@ -73,6 +73,8 @@ Result<std::shared_ptr<const ServerTls>> MakeServerTls(const ServerTlsSettings& 
   SSL_CTX_set_num_tickets(context, 0);
   // One system call a record, not two.
   SSL_CTX_set_read_ahead(context, 1);
+  // An idle connection then holds no record buffers.
+  SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
 
   const auto expiry = UseIdentity(context, settings.identity);
   if (!expiry) return Pass(expiry);

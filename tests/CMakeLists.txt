@@ -23,7 +23,7 @@ endforeach()
 add_subdirectory(bench)
 
 # One process for each group, so that CTest can run them side by side.
-set(server_suites ServerApiFaults ServerDrain ServerReload ServerRequests ServerStalls ServerStart
+set(server_suites ServerApiFaults ServerDrain ServerMemory ServerReload ServerRequests ServerStalls ServerStart
   ServerTls)
 set(cluster_suites Admission Audit Controllers Explain Guarded Install Kubeconfigs Outage Teardown)
 set(others "")

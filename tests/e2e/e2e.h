@@ -42,7 +42,7 @@ class OnCluster : public testing::Test {
         MakeServerTls({{Slurp(cluster.Path("tls/tls.crt")), Slurp(cluster.Path("tls/tls.key"))}}));
     const auto handle = [answer = std::move(answer)](const HttpRequest& request) {
       std::string body(request.body_size, '\0');
-      request.read_body(body);
+      request.read_body(body, nullptr);
       json review = json::parse(body);
       review["response"] =
           Set(answer(request.path, review["request"]), "/uid", review["request"]["uid"]);

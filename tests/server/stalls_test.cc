@@ -1,5 +1,7 @@
 #include <poll.h>
 
+#include <algorithm>
+
 #include "tests/support/load.h"
 #include "tests/support/test.h"
 
@@ -40,17 +42,24 @@ TEST(ServerStalls, AThousandIdleSilentOrDrippingConnectionsStarveNobody) {
   EXPECT_EQ(webhook.Metric("open_connections"), 400);
 }
 
-TEST(ServerStalls, StalledLargeUploadsGiveWayToOthers) {
-  const Webhook webhook({kGiven});
-  const json large = Set(Machine(kWrongId), "/metadata/annotations/a", std::string(1'000'000, 'x'));
-  const std::string start = PostText("/validate", ReviewOf(large).dump()).substr(0, 100'000);
-  std::vector<std::unique_ptr<Wire>> stalled;
-  for (int i = 0; i < 12; ++i) stalled.emplace_back(webhook.Connect())->Send(start);
-  EXPECT_TRUE(webhook.Allows(Machine()));
-  EXPECT_FALSE(IsCut(stalled.back()));
-  std::this_thread::sleep_for(1s);
-  EXPECT_FALSE(webhook.Allows(large));
-  for (const auto& wire : stalled) EXPECT_EQ(wire->ReadReply().status, 408);
+TEST(ServerStalls, AReviewIsAnsweredWhileFortyStalledUploadsAreStillOpen) {
+  const auto request_of = [](std::size_t size) {
+    const json machine = Set(Machine(), "/metadata/annotations/a", std::string(size, 'x'));
+    return PostText("/validate", ReviewOf(machine).dump());
+  };
+  for (const std::size_t size : {100'000, 1'000'000, 8'000'000}) {
+    SCOPED_TRACE(size);
+    const Webhook webhook({kGiven});
+    const std::string start = request_of(size).substr(0, 70'000);
+    std::vector<std::unique_ptr<Wire>> stalled(40);
+    for (auto& wire : stalled) wire = webhook.Connect();
+    for (const auto& wire : stalled) wire->Send(start);
+    EXPECT_EQ(webhook.Connect()->Ask(request_of(100'000)).status, 200);
+    // Had it waited for their deadline, nearly all of them would have been refused by now.
+    EXPECT_LT(webhook.Metric(R"(refused_requests_total{code="408"})"), size == 100'000 ? 1 : 30);
+    EXPECT_EQ(webhook.Connect()->Ask(request_of(1'500'000)).status, 200);
+    for (const auto& wire : stalled) EXPECT_EQ(wire->ReadReply().status, 408);
+  }
 }
 
 TEST(ServerDrain, AnswersEverythingAndExitsCleanly) {

@@ -31,7 +31,7 @@ class FakeApi {
  private:
   HttpReply Handle(const HttpRequest& request) {
     std::string body(request.body_size, '\0');
-    request.read_body(body);
+    request.read_body(body, nullptr);
     const std::scoped_lock lock(mutex_);
     calls_.push_back(fmt::format("{} {} {}", request.method, request.path, body));
     return answer_(request.path);

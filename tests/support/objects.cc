@@ -119,6 +119,17 @@ json WithSpec(json machine, const std::string& merge_patch) {
   return machine;
 }
 
+std::string WithDenseList(const json& object, const std::string& item, std::size_t count) {
+  const std::string placeholder = "\"DENSE\"";
+  std::string list = "[" + item;
+  for (std::size_t i = 1; i < count; ++i) list.append(",").append(item);
+  std::string text = object.dump();
+  for (auto at = text.find(placeholder); at != std::string::npos; at = text.find(placeholder, at)) {
+    text.replace(at, placeholder.size(), list + "]");
+  }
+  return text;
+}
+
 json Terminating(json object) {
   return Set(std::move(object), "/metadata/deletionTimestamp", "2026-01-01T00:00:00Z");
 }

@@ -50,6 +50,8 @@ json Labelled(json object, const std::string& key, const std::string& value);
 // With a merge patch applied to a Machine's providerSpec.
 json WithSpec(json machine, const std::string& merge_patch);
 json Terminating(json object);
+// As text, with the string "DENSE" replaced by a list of that many copies of the item.
+std::string WithDenseList(const json& object, const std::string& item, std::size_t count);
 
 // A create, or with an old object an update.
 json ReviewOf(const json& object, const json& old_object = nullptr,

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <functional>
 
 #include <openssl/err.h>
 
@@ -18,6 +19,10 @@ using namespace std::chrono_literals;
 // A request that spent its deadline queueing behind others may still wait this long for its client.
 constexpr auto kGrace = 100ms;
 constexpr auto kLinger = 1s;
+// An upload stalls when it takes this long over one block, far below any API server's speed.
+constexpr auto kStall = 400ms;
+constexpr std::size_t kBlock = 64 << 10;
+constexpr Duration kStallCheck = 50ms;
 
 }  // namespace
 
@@ -68,6 +73,19 @@ std::size_t Connection::Read(std::span<char> into) {
   return count;
 }
 
+bool Connection::ReadAll(std::span<char> into, const std::function<bool()>& gives_way) {
+  gives_way_ = gives_way;
+  stalled_ = {};
+  while (!into.empty()) {
+    const std::size_t count = Read(into);
+    if (count == 0) break;
+    if (into.size() / kBlock != (into.size() - count) / kBlock) stalled_ = {};
+    into = into.subspan(count);
+  }
+  gives_way_ = nullptr;
+  return into.empty();
+}
+
 bool Connection::Write(std::string_view data) {
   while (!data.empty()) {
     const auto size = static_cast<int>(data.size());
@@ -113,11 +131,15 @@ bool Connection::Wait(short event) {
   while (true) {
     const Clock::time_point start = Clock::now();
     const Clock::duration allowed = std::max(deadline_ - start, grace_);
-    if (allowed <= 0s) return false;
-    const auto timeout = std::chrono::ceil<std::chrono::milliseconds>(allowed).count();
-    const int ready = poll(watched.data(), idle_ ? 2 : 1, static_cast<int>(timeout));
-    if (allowed == grace_) grace_ -= Clock::now() - start;
-    if (ready >= 0 || errno != EINTR) return watched[0].revents != 0;
+    if (allowed <= 0s || (gives_way_ && stalled_ >= kStall && gives_way_())) return false;
+    Duration timeout = std::chrono::ceil<Duration>(allowed);
+    if (gives_way_) timeout = std::min(timeout, kStallCheck);
+    const int ready = poll(watched.data(), idle_ ? 2 : 1, static_cast<int>(timeout.count()));
+    const Clock::duration waited = Clock::now() - start;
+    if (allowed == grace_) grace_ -= waited;
+    // Time beyond the timeout was spent waiting for a core, which is not the client's fault.
+    stalled_ += std::min<Clock::duration>(waited, timeout);
+    if (ready > 0 || (ready < 0 && errno != EINTR)) return watched[0].revents != 0;
   }
 }
 

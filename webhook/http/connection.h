@@ -5,6 +5,7 @@
 #include <array>
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <span>
 #include <string_view>
 
@@ -31,6 +32,8 @@ class Connection {
   bool AwaitRequest();
   // At least one byte; none at the end, on an error or past the deadline.
   std::size_t Read(std::span<char> into);
+  // Fills the span. While the client stalls, `gives_way`, if given, is asked whether to stop.
+  bool ReadAll(std::span<char> into, const std::function<bool()>& gives_way);
   bool Write(std::string_view data);
   // Discards input for a moment. Closing with a body unread would reset the connection, and the
   // client would lose the reply that says why.
@@ -52,6 +55,9 @@ class Connection {
   bool idle_ = false;
   Clock::time_point deadline_;
   Clock::duration grace_{};
+  // Set during ReadAll, with how long it has waited for the current block.
+  std::function<bool()> gives_way_;
+  Clock::duration stalled_{};
   // The header parser reads a byte at a time.
   std::array<char, 1024> buffer_{};
   std::span<char> buffered_;

@@ -2,11 +2,14 @@
 
 #include <sys/eventfd.h>
 
+#include <algorithm>
 #include <atomic>
 #include <charconv>
 #include <future>
 #include <list>
 #include <optional>
+#include <system_error>
+#include <thread>
 
 #include "http/connection.h"
 #include "http/httplib.h"
@@ -143,8 +146,8 @@ class Conversation final : httplib::Server {
   HttpReply Answer(const httplib::Request& request) {
     try {
       if (size_) {
-        return options_.handle({request.method, request.path, *size_,
-                                [this](std::span<char> into) { return ReadBody(into); }});
+        return options_.handle(
+            {request.method, request.path, *size_, std::bind_front(&Conversation::ReadBody, this)});
       }
     } catch (const std::exception& error) {
       size_ = std::unexpected(HttpReply{500, fmt::format("internal error: {}\n", error.what())});
@@ -153,13 +156,9 @@ class Conversation final : httplib::Server {
     return size_.error();
   }
 
-  bool ReadBody(std::span<char> into) {
-    while (!into.empty()) {
-      const std::size_t count = into.size() <= unread_ ? connection_.Read(into) : 0;
-      if (count == 0) return false;
-      into = into.subspan(count);
-      unread_ -= count;
-    }
+  bool ReadBody(std::span<char> into, const std::function<bool()>& gives_way) {
+    if (into.size() > unread_ || !connection_.ReadAll(into, gives_way)) return false;
+    unread_ -= into.size();
     return true;
   }
 

@@ -18,8 +18,9 @@ struct HttpRequest {
   std::string_view method;
   std::string_view path;
   std::size_t body_size = 0;
-  // Fills the span with the body's next bytes. False when the client stalls or leaves.
-  std::function<bool(std::span<char>)> read_body;
+  // Fills the span with the body's next bytes. False when the client leaves or runs out of time, or
+  // when it stalls and `gives_way`, if given, then says yes.
+  std::function<bool(std::span<char>, const std::function<bool()>& gives_way)> read_body;
 };
 
 struct HttpReply {

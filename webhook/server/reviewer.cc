@@ -1,12 +1,15 @@
 #include "server/reviewer.h"
 
+#include "http/connection.h"
 #include "model/text.h"
 
 namespace clustermark {
 namespace {
 
-// Five times an ordinary update.
-constexpr std::size_t kLargestSmallReview = 64 << 10;
+using Clock = std::chrono::steady_clock;
+
+// No registration may wait longer, so nobody would read a later answer.
+constexpr std::chrono::seconds kLongestWebhookTimeout{30};
 
 std::string RulesHit(const Response& response) {
   std::string rules;
@@ -21,14 +24,16 @@ std::string RulesHit(const Response& response) {
 }  // namespace
 
 HttpReply Reviewer::Handle(const HttpRequest& request) {
-  const auto started = std::chrono::steady_clock::now();
+  const auto started = Clock::now();
   if (request.path != "/mutate" && request.path != "/validate") {
     return Refuse(404, "the paths are /mutate and /validate");
   }
   if (request.method != "POST") return Refuse(405, "a review is sent with POST");
-  const WorkspacePool::Lease workspace = ReadBody(request);
-  if (!workspace) return Refuse(408, "the body did not arrive in time");
-  const auto document = workspace->document.Parse(workspace->body);
+  const auto body = ReadBody(request);
+  if (!body) return Refuse(408, "the body did not arrive in time");
+  const auto parser = parsers_.Take(body->size(), started + kLongestWebhookTimeout);
+  if (!parser) return Refuse(503, "too many large reviews are waiting");
+  const auto document = parser->Parse(*body);
   if (!document) return Refuse(400, "the body is " + document.error());
   const auto review = DecodeReview(*document);
   if (!review) return Refuse(400, "the body is no AdmissionReview: " + review.error());
@@ -38,31 +43,22 @@ HttpReply Reviewer::Handle(const HttpRequest& request) {
   const Response response = Respond(phase, *review, *policy);
   HttpReply reply{200, EncodeResponse(*review, response), "application/json"};
   LogAnswer(phase, *review, response);
-  if (recorder_) recorder_->Offer(phase, workspace->body, policy, response);
-  metrics_.CountReview(phase, *review, response, std::chrono::steady_clock::now() - started);
+  if (recorder_) recorder_->Offer(phase, *body, policy, response);
+  metrics_.CountReview(phase, *review, response, Clock::now() - started);
   return reply;
 }
 
-WorkspacePool::Lease Reviewer::ReadBody(const HttpRequest& request) {
-  const auto read_up_to = [&](std::size_t size, std::size_t have, std::string& body) {
-    bool whole = false;
-    body.reserve(size + JsonDocument::kPadding);
-    body.resize_and_overwrite(size, [&](char* data, std::size_t /*capacity*/) {
-      whole = request.read_body({data + have, size - have});
-      return whole ? size : 0;
-    });
-    return whole;
-  };
-  // A client must get this far before it may hold one of the few large workspaces.
-  WorkspacePool::Lease small = small_.Take();
-  const std::size_t head = std::min(request.body_size, kLargestSmallReview);
-  if (!read_up_to(head, 0, small->body)) return nullptr;
-  if (head == request.body_size) return small;
-  WorkspacePool::Lease large = large_.Take();
-  large->body = small->body;
-  small.reset();
-  if (!read_up_to(request.body_size, head, large->body)) return nullptr;
-  return large;
+BufferPool<std::string>::Lease Reviewer::ReadBody(const HttpRequest& request) {
+  const std::size_t size = request.body_size;
+  const bool is_counted = size > kSmallReview;
+  auto body = bodies_.Take(is_counted ? size : 0, Clock::now() + kRequestDeadline);
+  if (!body) return nullptr;
+  body->reserve(size + JsonDocument::kPadding);
+  body->resize_and_overwrite(size, [&](char* data, std::size_t /*capacity*/) {
+    const auto gives_way = [&] { return is_counted && bodies_.HasWaiters(); };
+    return request.read_body({data, size}, gives_way) ? size : 0;
+  });
+  return body->size() == size ? std::move(body) : nullptr;
 }
 
 HttpReply Reviewer::Refuse(int status, std::string_view cause) {

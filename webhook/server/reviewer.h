@@ -2,12 +2,14 @@
 #pragma once
 
 #include <limits>
+#include <string>
+#include <string_view>
 
 #include "http/listener.h"
 #include "recording/recorder.h"
+#include "server/buffer_pool.h"
 #include "server/live.h"
 #include "server/metrics.h"
-#include "server/workspaces.h"
 #include "system/log.h"
 
 namespace clustermark {
@@ -25,7 +27,7 @@ class Reviewer {
   void NoteRefusal(const HttpReply& reply);
 
  private:
-  WorkspacePool::Lease ReadBody(const HttpRequest& request);
+  BufferPool<std::string>::Lease ReadBody(const HttpRequest& request);
   HttpReply Refuse(int status, std::string_view cause);
   void LogAnswer(Phase phase, const Review& review, const Response& response) const;
 
@@ -33,9 +35,10 @@ class Reviewer {
   Metrics& metrics_;
   const Log& log_;
   Recorder* recorder_;
-  WorkspacePool small_{std::numeric_limits<std::size_t>::max()};
-  // Enough to keep the cores of a pod busy. Each grows to about three times its largest review.
-  WorkspacePool large_{4};
+  // Four of the largest, and room for others beside them. A small review is not counted.
+  BufferPool<std::string> bodies_{4 * kMaxReviewSize + (1 << 20), 16 << 20};
+  // A parsed review can take twelve times its size, so only one of the largest is parsed at a time.
+  BufferPool<JsonDocument> parsers_{kMaxReviewSize + (1 << 20), 3 << 20};
 };
 
 }  // namespace clustermark

@@ -1,7 +1,9 @@
 #include "server/server.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 
+#include <atomic>
 #include <csignal>
 #include <thread>
 
@@ -35,6 +37,12 @@ void RaiseFileLimit() {
   getrlimit(RLIMIT_NOFILE, &limit);
   limit.rlim_cur = limit.rlim_max;
   setrlimit(RLIMIT_NOFILE, &limit);
+}
+
+// Left alone, glibc keeps freed buffers of up to 32 MiB in each of eight arenas for every core.
+void ReturnFreedMemory() {
+  mallopt(M_MMAP_THRESHOLD, 128 << 10);  // NOLINT(concurrency-mt-unsafe): no other thread yet.
+  mallopt(M_ARENA_MAX, 2);               // NOLINT(concurrency-mt-unsafe)
 }
 
 class Server {
@@ -188,6 +196,7 @@ class Server {
 Result<> Serve(const ServerOptions& options, const Log& log) {
   const sigset_t stop_signals = BlockStopSignals();
   RaiseFileLimit();
+  ReturnFreedMemory();
   Server server(options, log);
   if (auto started = server.Start(); !started) return started;
   int signal = 0;
