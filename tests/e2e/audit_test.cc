@@ -51,6 +51,22 @@ TEST_F(Audit, AnOldClusterBeforeEnforcement) {
   EXPECT_THAT(partial.out, Not(HasSubstr("orphaned-child")));
 }
 
+TEST_F(Audit, TheServersOwnStaysSmallOverTheDensestMachines) {
+  if (kIsSanitized) GTEST_SKIP() << "a sanitizer multiplies memory";
+  for (int i = 0; i < 8; ++i) {
+    const json machine =
+        WithSpec(Machine(kId, "GCP", fmt::format("dense-{}", i)), R"({"disks": "DENSE"})");
+    Must(cluster.client().Send(
+        {.method = "POST",
+         .target = "/apis/machine.openshift.io/v1beta1/namespaces/" + kMachineApi + "/machines",
+         .body = WithDenseList(machine, "{}", 480'000)}));
+  }
+  const auto pod = Serve();
+  ASSERT_TRUE(pod->Logs("audited"));
+  EXPECT_EQ(pod->Metric(R"(audit_findings{rule="destroy-blocker",severity="warn"})"), 8 * 480'000);
+  EXPECT_LT(pod->process().Megabytes("VmHWM"), 96);
+}
+
 TEST_F(Audit, BackfillMarksOnlyWhatIsOursAndLeaksReadsTheCluster) {
   const std::vector<json> ours = {cluster.Create(GcpMachine("one-off")),
                                   cluster.Create(MachineSet()),

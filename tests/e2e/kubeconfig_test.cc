@@ -147,6 +147,23 @@ TEST_F(Kubeconfigs, OnlyTheProxySeesItsPassword) {
   EXPECT_THAT(at_server.get_future().get(), AllOf(HasSubstr("Bearer"), Not(HasSubstr("Proxy-"))));
 }
 
+TEST_F(Kubeconfigs, ADroppedReadIsRepeatedButNoWrite) {
+  const Address server = Must(ParseAddress(cluster.client().server()));
+  std::atomic<int> connections = 0;
+  // Nothing listens on port 0, so two connections in three end unanswered.
+  const Relay flaky([&](int) { return ++connections % 3 == 0 ? server : Address{"127.0.0.1", 0}; });
+  const KubeFlags flags{
+      cluster.KubeconfigFor(admin, {{"server", "https://" + flaky.address().ToString()}})};
+  EXPECT_THAT(Ask(flags.kubeconfig), works);
+  int namespaces = 0;
+  Must(Must(KubeClient::Connect(flags))
+           ->List({.resource = {"v1", "Namespace", "namespaces", false}},
+                  [&](Json) { ++namespaces; }));
+  EXPECT_GT(namespaces, 4);
+  EXPECT_FALSE(Must(KubeClient::Connect(flags))->Send({.method = "POST", .target = "/api"}));
+  EXPECT_EQ(connections, 7);
+}
+
 TEST_F(Kubeconfigs, MissingRightsAndAPlainKubernetesAreNamed) {
   EXPECT_THAT(Ask(KubeconfigAs("visitor")), Exits(2, R"(User "visitor" cannot get)"));
   cluster.Delete(Infrastructure());

@@ -11,6 +11,8 @@ namespace {
 
 using namespace std::chrono_literals;
 
+constexpr auto kConnectTimeout = 10s;
+
 // Notices a peer that vanished during a watch, in about a minute.
 void KeepAlive(socket_t socket) {
   const int on = 1;
@@ -66,14 +68,15 @@ class LibraryClient final : public HttpClient {
     client_->set_tcp_nodelay(true);
     client_->set_socket_options(KeepAlive);
     client_->set_path_encode(false);
-    client_->set_connection_timeout(10s);
+    client_->set_connection_timeout(kConnectTimeout);
     // Send bounds a whole body itself, and a watch has no end.
     client_->set_payload_max_length(std::numeric_limits<std::size_t>::max());
     if (endpoint_.proxy) UseProxy(*endpoint_.proxy);
     return {};
   }
 
-  Result<HttpAnswer> Send(const HttpCall& call, const std::stop_token& stop) override {
+  std::expected<HttpAnswer, HttpError> Send(const HttpCall& call,
+                                            const std::stop_token& stop) override {
     HttpAnswer answer;
     bool ended_by_caller = false;
     httplib::Request request;
@@ -94,9 +97,17 @@ class LibraryClient final : public HttpClient {
       return !ended_by_caller;
     };
     client_->set_read_timeout(call.silence_limit);
+    const auto started = std::chrono::steady_clock::now();
     const httplib::Result result = SendUnlessStopped(request, stop);
     if (ended_by_caller) return answer;
-    if (!result) return std::unexpected(Explain(result.error()));
+    if (!result) {
+      using enum httplib::Error;
+      // cpp-httplib reports a timeout with the same errors.
+      const bool is_early = std::chrono::steady_clock::now() - started < kConnectTimeout;
+      const bool is_cut = result.error() == Read || result.error() == Write ||
+                          (result.error() == SSLConnection && refusal_ == X509_V_OK);
+      return std::unexpected(HttpError{Explain(result.error()), is_cut && is_early});
+    }
     // Without a body, the response handler is not called.
     answer.status = result->status;
     answer.retry_after = result->get_header_value("Retry-After");

@@ -41,13 +41,20 @@ struct HttpAnswer {
   std::string retry_after;
 };
 
+struct HttpError {
+  std::string message;
+  // The peer closed or reset a connection that it had accepted.
+  bool dropped = false;
+};
+
 class HttpClient {
  public:
   static Result<std::unique_ptr<HttpClient>> Create(Endpoint endpoint);
   virtual ~HttpClient() = default;
 
   // Fails only when no whole answer came. Redirects are not followed.
-  virtual Result<HttpAnswer> Send(const HttpCall& call, const std::stop_token& stop) = 0;
+  virtual std::expected<HttpAnswer, HttpError> Send(const HttpCall& call,
+                                                    const std::stop_token& stop) = 0;
 };
 
 }  // namespace clustermark

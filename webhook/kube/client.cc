@@ -2,8 +2,9 @@
 
 #include <algorithm>
 #include <charconv>
-#include <future>
+#include <unordered_set>
 
+#include "kube/list_splitter.h"
 #include "model/text.h"
 #include "system/threads.h"
 
@@ -12,6 +13,9 @@ namespace {
 
 // As in client-go.
 constexpr int kMostRetries = 10;
+constexpr Duration kRedialDelay{250};
+// The API server compacts every five minutes, so a list that expires this often will never finish.
+constexpr int kMostRestarts = 3;
 constexpr int kPageSize = 500;
 // Metadata is a tenth of an object, and each page costs the API server a read of etcd.
 constexpr int kMetadataPageSize = 5000;
@@ -58,9 +62,9 @@ Result<std::shared_ptr<KubeClient>> KubeClient::Connect(const KubeFlags& flags) 
 
 KubeClient::KubeClient(const KubeAccess& access) : access_(access), credentials_(access) {}
 
-Result<HttpAnswer> KubeClient::Attempt(HttpCall call, const std::stop_token& stop) {
+ApiResult<HttpAnswer> KubeClient::Attempt(HttpCall call, const std::stop_token& stop) {
   const auto credential = credentials_.Current();
-  if (!credential) return Pass(credential);
+  if (!credential) return std::unexpected(ApiError{0, credential.error()});
   if (!credential->token.empty()) {
     call.headers.emplace("Authorization", "Bearer " + credential->token);
   }
@@ -73,14 +77,18 @@ Result<HttpAnswer> KubeClient::Attempt(HttpCall call, const std::stop_token& sto
     Endpoint endpoint = access_.endpoint;
     endpoint.tls.identity = credential->identity;
     auto created = HttpClient::Create(std::move(endpoint));
-    if (!created) return Fail("the kubeconfig: {}", created.error());
+    if (!created) return std::unexpected(ApiError{0, "the kubeconfig: " + created.error()});
     connection = {std::move(*created), credential->identity.certificate};
   }
   auto answer = connection.http->Send(call, stop);
-  if (!answer) return Fail("cannot reach the API server at {}: {}", server(), answer.error());
+  if (!answer) {
+    const auto& [cause, dropped] = answer.error();
+    return std::unexpected(ApiError{
+        0, fmt::format("cannot reach the API server at {}: {}", server(), cause), dropped});
+  }
   const std::scoped_lock lock(mutex_);
   idle_.push_back(std::move(connection));
-  return answer;
+  return std::move(*answer);
 }
 
 ApiResult<JsonDocument> KubeClient::Send(HttpCall call, const std::stop_token& stop) {
@@ -93,7 +101,12 @@ ApiResult<JsonDocument> KubeClient::Send(HttpCall call, const std::stop_token& s
   bool renewed = false;
   for (int retries = 0;; ++retries) {
     auto answer = Attempt(call, stop);
-    if (!answer) return std::unexpected(ApiError{0, answer.error()});
+    if (!answer) {
+      // Whoever takes a body as it arrives knows where to resume, so the retry is theirs.
+      const bool may_repeat = answer.error().dropped && call.method == "GET" && !call.on_data;
+      if (may_repeat && retries < kMostRetries && Sleep(stop, kRedialDelay)) continue;
+      return Pass(answer);
+    }
     if (answer->status / 100 == 2) {
       JsonDocument document;
       const auto parsed = document.Parse(answer->body);
@@ -115,7 +128,19 @@ ApiResult<JsonDocument> KubeClient::Get(std::string path, const std::stop_token&
 
 ApiResult<std::string> KubeClient::List(const Query& query, const std::function<void(Json)>& visit,
                                         const std::stop_token& stop) {
-  const auto fetch = [&](const std::string& token) {
+  std::unordered_set<std::string> visited;
+  int retries = 0;
+  int restarts = 0;
+  const auto visit_once = [&](Json item) {
+    const Json metadata = item["metadata"];
+    const std::string key =
+        fmt::format("{}/{}/{}", metadata["namespace"].Text(), metadata["name"].Text(),
+                    metadata["resourceVersion"].Text());
+    if (visited.insert(key).second || retries + restarts == 0) visit(item);
+  };
+  // The first page's. After a restart, a watch from it fails in turn, and the watcher lists afresh.
+  std::string version;
+  for (std::string token;;) {
     HttpCall call = query.ToCall(false);
     if (!token.empty()) {
       call.target += "&continue=" + PercentEncode(token);
@@ -123,18 +148,20 @@ ApiResult<std::string> KubeClient::List(const Query& query, const std::function<
       // Version 0 would ignore the page size.
       call.target += "&resourceVersion=1&resourceVersionMatch=NotOlderThan";
     }
-    return Send(std::move(call), stop);
-  };
-  for (ApiResult<JsonDocument> page = fetch("");;) {
-    if (!page) return Pass(page);
-    const Json metadata = page->root()["metadata"];
-    const std::string token(metadata["continue"].Text());
-    // The API server works on the next page while this one is visited.
-    std::future<ApiResult<JsonDocument>> next;
-    if (!token.empty()) next = std::async(std::launch::async, fetch, token);
-    for (const Json item : page->root()["items"].Items()) visit(item);
-    if (token.empty()) return std::string(metadata["resourceVersion"].Text());
-    page = next.get();
+    ListSplitter page(visit_once);
+    call.on_data = std::bind_front(&ListSplitter::Feed, &page);
+    if (const auto sent = Send(std::move(call), stop); !sent) {
+      if (sent.error().dropped && retries++ < kMostRetries && Sleep(stop, kRedialDelay)) continue;
+      if (sent.error().status != 410 || token.empty() || restarts++ == kMostRestarts)
+        return Pass(sent);
+      token.clear();
+      continue;
+    }
+    const auto list = page.Finish();
+    if (!list) return std::unexpected(ApiError{0, "the API server's answer is " + list.error()});
+    if (version.empty()) version = (*list)["metadata"]["resourceVersion"].Text();
+    token = (*list)["metadata"]["continue"].Text();
+    if (token.empty()) return version;
   }
 }
 

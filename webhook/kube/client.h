@@ -22,6 +22,8 @@ struct ApiError {
   int status = 0;
   // Printable.
   std::string message;
+  // The connection was lost on the way, so a read is worth repeating at once.
+  bool dropped = false;
 
   // The same call may succeed soon.
   bool IsPassing() const { return status == 0 || status == 409 || status == 429 || status >= 500; }
@@ -61,8 +63,9 @@ class KubeClient {
   ApiResult<JsonDocument> Send(HttpCall call, const std::stop_token& stop = {});
   ApiResult<JsonDocument> Get(std::string path, const std::stop_token& stop = {});
 
-  // Visits each item once, page by page, and gives the list's resourceVersion. A list that outlasts
-  // a compaction fails with 410.
+  // Visits each item as it arrives, and gives the resourceVersion to watch from. A list that
+  // outlasts a compaction starts again, and then visits only the items that are new or have
+  // changed.
   ApiResult<std::string> List(const Query& query, const std::function<void(Json)>& visit,
                               const std::stop_token& stop = {});
 
@@ -72,7 +75,7 @@ class KubeClient {
     std::string certificate;
   };
 
-  Result<HttpAnswer> Attempt(HttpCall call, const std::stop_token& stop);
+  ApiResult<HttpAnswer> Attempt(HttpCall call, const std::stop_token& stop);
 
   const KubeAccess access_;
   Credentials credentials_;
