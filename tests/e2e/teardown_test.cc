@@ -1,3 +1,5 @@
+#include <sys/resource.h>
+
 #include <atomic>
 #include <thread>
 
@@ -245,6 +247,28 @@ TEST_F(Teardown, TwoReplicasNeverTakeASuccessorOfTheSameName) {
     }
   });
   EXPECT_EQ(lost, 0) << "of " << kNames * kRoundsEach;
+}
+
+TEST_F(Teardown, AServerThatCanStartNoThreadCarriesOnAndCatchesUp) {
+  if (kIsSanitized) GTEST_SKIP() << "a sanitizer needs unlimited address space";
+  cluster.Unregister();
+  const Scratch folder;
+  const json parent = cluster.Create(Tenant("patient"));
+  const auto pod = Serve({"--audit-interval", "0", "--config", folder.Write("config.json", "{}")});
+  const auto wire = pod->Connect();
+  const std::string request = PostText("/validate", ReviewOf(Machine()).dump());
+  ASSERT_EQ(wire->Ask(request).status, 200);
+
+  // Root has no limit on threads, but each needs room for its stack.
+  rlimit limit{static_cast<rlim_t>(pod->process().Megabytes("VmSize") + 4) << 20U, RLIM_INFINITY};
+  ASSERT_EQ(prlimit(pod->process().id(), RLIMIT_AS, &limit, nullptr), 0);
+  folder.Write("config.json", Values(Tenants("default")).dump());
+  EXPECT_TRUE(pod->Logs("a job failed"));
+  EXPECT_EQ(wire->Ask(request).status, 200);
+
+  limit.rlim_cur = RLIM_INFINITY;
+  ASSERT_EQ(prlimit(pod->process().id(), RLIMIT_AS, &limit, nullptr), 0);
+  EXPECT_TRUE(Finalized(parent));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@
 #include "model/text.h"
 #include "recording/fixture.h"
 #include "system/files.h"
+#include "system/job.h"
 
 namespace clustermark {
 namespace {
@@ -47,10 +48,10 @@ Recorder::Recorder(std::filesystem::path folder, const Log& log, std::size_t fil
       log_(log),
       files_(files),
       bytes_(bytes),
-      saver_([this](const std::stop_token& stop) {
+      saver_(StartJob("record", log, [this](const std::stop_token& stop) {
         while (bell_.Wait(stop, std::chrono::hours(1))) SaveQueued();
         SaveQueued();
-      }) {}
+      })) {}
 
 void Recorder::Offer(Phase phase, std::string_view body, std::shared_ptr<const Policy> policy,
                      const Response& response) {

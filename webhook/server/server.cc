@@ -12,6 +12,7 @@
 #include "server/cluster_jobs.h"
 #include "server/reloader.h"
 #include "server/reviewer.h"
+#include "system/job.h"
 #include "teardown/controller.h"
 
 namespace clustermark {
@@ -63,16 +64,17 @@ class Server {
       recorder_ = std::move(*opened);
     }
     if (auto listening = Listen(); !listening) return listening;
-    ApplyTeardown();
-    jobs_.emplace_back([this](const std::stop_token& stop) { FollowFiles(stop); });
+    jobs_.push_back(StartJob("reload", log_, std::bind_front(&Server::FollowFiles, this)));
     if (!options_.client) return {};
     const ClusterJobs cluster{*options_.client, policy_, metrics_, log_};
     if (options_.follows_cluster) {
-      jobs_.emplace_back(std::bind_front(&ClusterJobs::FollowIdentity, cluster));
+      jobs_.push_back(
+          StartJob("identity", log_, std::bind_front(&ClusterJobs::FollowIdentity, cluster)));
     }
     if (options_.audit_interval > 0s) {
-      jobs_.emplace_back(
-          std::bind_front(&ClusterJobs::AuditEvery, cluster, options_.audit_interval));
+      jobs_.push_back(
+          StartJob("audit", log_,
+                   std::bind_front(&ClusterJobs::AuditEvery, cluster, options_.audit_interval)));
     }
     return {};
   }
@@ -149,10 +151,6 @@ class Server {
     return {};
   }
 
-  void ApplyTeardown() {
-    if (teardown_) teardown_->Apply(policy_.Get()->config.teardown);
-  }
-
   void FollowFiles(const std::stop_token& stop) {
     const auto poll = [&](Reloader& files, std::string_view what) {
       const auto outcome = files.Poll();
@@ -165,11 +163,11 @@ class Server {
       log_.Write(Log::Level::kError, "cannot reload, so the last good one stays",
                  {{"file", what}, {"error", outcome->error()}});
     };
-    while (Sleep(stop, 500ms)) {
+    do {
       poll(certificate_files_, "certificate");
       poll(config_file_, "config");
-      ApplyTeardown();
-    }
+      if (teardown_) teardown_->Apply(policy_.Get()->config.teardown);
+    } while (Sleep(stop, 500ms));
   }
 
   // Members die in reverse: jobs stop, then listeners, then what they use.

@@ -1,4 +1,4 @@
 clustermark_library(system
-  SOURCES files.cc log.cc process.cc threads.cc
+  SOURCES files.cc job.cc log.cc process.cc threads.cc
   USES model
   PRIVATE spdlog::spdlog)

@@ -30,7 +30,8 @@ void ParallelFor(std::size_t count, std::size_t threads,
   };
   std::vector<std::future<void>> helpers;
   for (std::size_t i = 1; i < std::min(count, threads); ++i) {
-    helpers.push_back(std::async(std::launch::async, drain));
+    // At the limit on threads, a deferred helper finds the work done by the others.
+    helpers.push_back(std::async(std::launch::async | std::launch::deferred, drain));
   }
   drain();
   for (std::future<void>& helper : helpers) helper.get();

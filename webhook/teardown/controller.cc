@@ -5,6 +5,7 @@
 #include "kube/guarded.h"
 #include "kube/watch.h"
 #include "model/names.h"
+#include "system/job.h"
 #include "system/threads.h"
 #include "teardown/children.h"
 #include "teardown/plan.h"
@@ -12,16 +13,20 @@
 namespace clustermark {
 
 void TeardownController::Apply(const std::vector<TeardownEntry>& entries) {
-  if (entries == entries_) return;
+  if (is_running_ && entries == entries_) return;
+  is_running_ = false;
   jobs_.clear();
   entries_ = entries;
   for (const TeardownEntry& entry : entries_) {
     if (!std::ranges::contains(known_, entry.parent)) known_.push_back(entry.parent);
-    jobs_.emplace_back([&](const std::stop_token& stop) { RunTeardown(entry, context_, stop); });
+    jobs_.push_back(
+        StartJob("teardown", context_.log, std::bind_front(RunTeardown, entry, context_)));
   }
   for (const Collection& kind : known_) {
-    jobs_.emplace_back([&](const std::stop_token& stop) { FreeAbandoned(kind, stop); });
+    jobs_.push_back(StartJob("teardown sweep", context_.log,
+                             std::bind_front(&TeardownController::FreeAbandoned, this, kind)));
   }
+  is_running_ = true;
 }
 
 void TeardownController::FreeAbandoned(const Collection& kind, const std::stop_token& stop) const {

@@ -1,6 +1,7 @@
 // Runs the config's teardown entries, and follows changes to them.
 #pragma once
 
+#include <stop_token>
 #include <thread>
 #include <vector>
 
@@ -23,6 +24,8 @@ class TeardownController {
   std::vector<TeardownEntry> entries_;
   // Every parent collection since the start.
   std::vector<Collection> known_;
+  // False while a job of `entries_` could not be started.
+  bool is_running_ = true;
   std::vector<std::jthread> jobs_;
 };
 

@@ -10,6 +10,7 @@
 #include "kube/guarded.h"
 #include "kube/watch.h"
 #include "model/names.h"
+#include "system/job.h"
 #include "system/threads.h"
 #include "teardown/children.h"
 #include "teardown/event.h"
@@ -35,17 +36,21 @@ class Worker {
 
   void Run() {
     std::vector<std::jthread> watches;
-    watches.emplace_back([this] {
-      Watch(entry_.parent, "", std::bind_front(&Worker::OnParent, this), [this] {
+    const auto start = [&](const std::function<void(const std::stop_token&)>& watch) {
+      watches.push_back(StartJob("teardown watch", context_.log, watch));
+    };
+    start([this](const std::stop_token& stop) {
+      const auto forget = [this] {
         const std::scoped_lock lock(mutex_);
         tasks_.clear();
-      });
+      };
+      Watch(entry_.parent, "", std::bind_front(&Worker::OnParent, this), forget, stop);
     });
     for (const ChildSelector& child : entry_.children) {
       if (entry_.retired) break;
-      watches.emplace_back([&] {
+      start([&](const std::stop_token& stop) {
         const auto on_change = [&](const Resource&, Json object, bool) { OnChild(child, object); };
-        Watch(child.collection, child.owner_label, on_change, [] {});
+        Watch(child.collection, child.owner_label, on_change, [] {}, stop);
       });
     }
     Duration wait = std::chrono::hours(1);
@@ -59,17 +64,17 @@ class Worker {
  private:
   void Watch(const Collection& collection, const std::string& labels,
              const std::function<void(const Resource&, Json, bool)>& on_change,
-             const std::function<void()>& on_relist) {
+             const std::function<void()>& on_relist, const std::stop_token& stop) {
     std::string last_error;
     const auto on_error = [&](const ApiError& error) {
-      if (std::exchange(last_error, error.message) == error.message || stop_.stop_requested())
+      if (std::exchange(last_error, error.message) == error.message || stop.stop_requested())
         return;
       context_.log.Warn("teardown cannot watch a kind",
                         {{"kind", collection.kind}, {"error", error.message}});
     };
     Backoff backoff;
     do {
-      auto query = QueryFor(client_, collection, stop_);
+      auto query = QueryFor(client_, collection, stop);
       if (!query) {
         on_error(query.error());
         continue;
@@ -81,8 +86,8 @@ class Worker {
               .on_change = std::bind_front(on_change, query->resource),
               .on_error = on_error,
               .ends_when_not_served = true},
-             stop_);
-    } while (Sleep(stop_, backoff.Next()));
+             stop);
+    } while (Sleep(stop, backoff.Next()));
   }
 
   void OnParent(const Resource& resource, Json object, bool deleted) {
