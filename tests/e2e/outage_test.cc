@@ -123,6 +123,32 @@ TEST_F(Outage, TwoReplicasRestartInTurnAndNoCreateFails) {
   EXPECT_EQ(failed, 0) << "of " << created;
 }
 
+TEST_F(Outage, SigtermEndsTheServerWhileTheApiServerIsFrozen) {
+  cluster.Unregister();
+  const Address api = Must(ParseAddress(cluster.client().server()));
+  std::atomic<bool> frozen = false;
+  std::atomic<int> waiting = 0;
+  // A frozen process's kernel still accepts connections, whose handshakes then hang.
+  const Relay relay([&](int /*socket*/) {
+    waiting += frozen ? 1 : 0;
+    Eventually([&] { return !frozen; });
+    return Address(api);
+  });
+  const Scratch folder;
+  Webhook pod(
+      {{"--shutdown-delay", "0", "--audit-interval", "0", "--config",
+        folder.Write("config.yaml", "{}"), "--kubeconfig",
+        cluster.KubeconfigFor(Admin(), {{"server", "https://" + relay.address().ToString()}})}});
+  frozen = true;
+  folder.Write("config.yaml", "teardown: [{preset: IngressController}]");
+  EXPECT_TRUE(Eventually([&] { return waiting > 0; }));
+  pod.process().Signal(SIGTERM);
+  // A handshake gives up by itself after 10 s.
+  EXPECT_TRUE(Eventually([&] { return pod.process().HasExited(); }, 7s));
+  frozen = false;
+  EXPECT_EQ(pod.process().Wait().status, 0);
+}
+
 TEST_F(Outage, TheIdOutlastsTheApiServerAndARotatedToken) {
   cluster.Unregister();
   const Scratch folder;

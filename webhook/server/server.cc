@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <atomic>
 #include <csignal>
@@ -87,6 +88,16 @@ class Server {
     log_.Info("draining");
   }
 
+  // Finishes the requests in flight and saves their recordings. Jobs lose nothing by being cut
+  // short, so one that hangs, on a frozen API server or a blocked log, gets only a second more.
+  void Stop() {
+    probes_.reset();
+    webhook_.reset();
+    recorder_.reset();
+    ExitOnSignal(SIGALRM);
+    alarm(1);
+  }
+
  private:
   Result<> Listen() {
     Reviewer& reviewer = reviewer_.emplace(policy_, metrics_, log_, recorder_.get());
@@ -136,7 +147,7 @@ class Server {
 
   Result<> UseConfig(const std::vector<std::string>& files) {
     // Left so by a writer that failed, it would silently drop every exemption and `mode: warn`.
-    if (webhook_ && files[0].empty())
+    if (std::exchange(has_config_, true) && files[0].empty())
       return Fail("the file is empty; for the defaults, write {{}}");
     auto config = ParseConfigText(files[0], options_.config_file);
     if (!config) return Pass(config);
@@ -182,6 +193,7 @@ class Server {
   Reloader config_file_{{options_.config_file}, std::bind_front(&Server::UseConfig, this)};
   std::unique_ptr<Recorder> recorder_;
   std::optional<Reviewer> reviewer_;
+  bool has_config_ = false;
   std::atomic<bool> ready_ = true;
   std::unique_ptr<Listener> webhook_;
   std::unique_ptr<Listener> probes_;
@@ -191,10 +203,12 @@ class Server {
 
 }  // namespace
 
-Result<> Serve(const ServerOptions& options, const Log& log) {
+Result<> Serve(const ServerOptions& options) {
   const sigset_t stop_signals = BlockStopSignals();
   RaiseFileLimit();
   ReturnFreedMemory();
+  const Log log(options.log_format, options.log_level);
+  if (options.cluster.id.empty()) log.Warn("there is no id, so nothing is checked or marked");
   Server server(options, log);
   if (auto started = server.Start(); !started) return started;
   int signal = 0;
@@ -204,6 +218,7 @@ Result<> Serve(const ServerOptions& options, const Log& log) {
   const timespec delay{.tv_sec = options.shutdown_delay / 1s,
                        .tv_nsec = options.shutdown_delay % 1s / 1ns};
   if (signal == SIGTERM) sigtimedwait(&stop_signals, nullptr, &delay);
+  server.Stop();
   return {};
 }
 

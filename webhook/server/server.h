@@ -1,7 +1,9 @@
 // The running webhook: its listeners, the files and the cluster that it follows, and its drain.
 #pragma once
 
+#include <csignal>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -23,6 +25,8 @@ struct ServerOptions {
   bool require_tls13 = false;
   std::string config_file;
   std::string record_folder;
+  Log::Format log_format = Log::Format::kJson;
+  Log::Level log_level = Log::Level::kInfo;
   Duration shutdown_delay{};
   // Zero for no audits.
   Duration audit_interval{};
@@ -36,6 +40,6 @@ struct ServerOptions {
 };
 
 // Serves until SIGTERM or SIGINT, then drains. Call it before starting any thread.
-Result<> Serve(const ServerOptions& options, const Log& log);
+Result<> Serve(const ServerOptions& options);
 
 }  // namespace clustermark

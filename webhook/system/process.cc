@@ -41,6 +41,10 @@ std::string Environment(const char* name) {
   return value ? value : "";
 }
 
+void ExitOnSignal(int signal) {
+  std::signal(signal, [](int /*signal*/) { _exit(0); });
+}
+
 Result<pid_t> Spawn(const Program& program, const StandardStreams& streams) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

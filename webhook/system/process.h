@@ -13,6 +13,9 @@ namespace clustermark {
 // Empty when unset.
 std::string Environment(const char* name);
 
+// From now on, that signal ends the process at once with status 0, unless it is blocked.
+void ExitOnSignal(int signal);
+
 struct Program {
   std::vector<std::string> arguments;
   // NAME=value, over the inherited environment.

@@ -1,3 +1,5 @@
+#include <csignal>
+
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/version.h"
@@ -44,6 +46,8 @@ class ServeCommand final : public Command {
   }
 
   Result<Exit> Run() override {
+    // A container's first process ignores SIGTERM by default, and asking for the id can hang.
+    ExitOnSignal(SIGTERM);
     const auto listen = ParseAddress(listen_);
     if (!listen) return Fail("--listen: {}", listen.error());
     options_.listen = *listen;
@@ -60,10 +64,9 @@ class ServeCommand final : public Command {
     options_.config_file = identity_.config_file;
     options_.require_tls13 = tls_version_.ends_with('3');
 
-    const Log log(log_format_ == "json" ? Log::Format::kJson : Log::Format::kText,
-                  log_level_ == "debug" ? Log::Level::kDebug : Log::Level::kInfo);
-    if (cluster->id.empty()) log.Warn("there is no id, so nothing is checked or marked");
-    return Serve(options_, log).transform([] { return Exit::kClean; });
+    options_.log_format = log_format_ == "json" ? Log::Format::kJson : Log::Format::kText;
+    options_.log_level = log_level_ == "debug" ? Log::Level::kDebug : Log::Level::kInfo;
+    return Serve(options_).transform([] { return Exit::kClean; });
   }
 
  private:
