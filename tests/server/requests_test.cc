@@ -1,3 +1,5 @@
+#include <tuple>
+
 #include "model/text.h"
 #include "tests/support/test.h"
 #include "tests/support/webhook.h"
@@ -68,6 +70,7 @@ TEST(ServerRequests, DenialsAreLoggedAndCountedWithoutTheirBodies) {
       Set(ReviewOf(Machine(kWrongId), nullptr, "someone\n"), "/request/userInfo/groups/0",
           "system:serviceaccounts:openshift-machine-api");
   webhook.Review("/validate", review);
+  ASSERT_TRUE(webhook.Logs("denied"));
   const std::string log = webhook.Log();
   const auto lines = Split(Trim(log), '\n');
   ASSERT_EQ(lines.size(), 2) << log;
@@ -91,7 +94,7 @@ TEST(ServerRequests, DenialsAreLoggedAndCountedWithoutTheirBodies) {
 TEST(ServerRequests, AdmissionsAreLoggedAtDebugLevel) {
   const Webhook webhook({kGiven + Arguments{"--log-level", "debug", "--log-format", "text"}});
   webhook.Allows(Machine());
-  EXPECT_THAT(webhook.Log(), HasSubstr(" debug admitted uid=\""));
+  EXPECT_TRUE(webhook.Logs(" debug admitted uid=\""));
 }
 
 TEST(ServerStart, NoIdNoStart) {

@@ -62,6 +62,21 @@ TEST(ServerStalls, AReviewIsAnsweredWhileFortyStalledUploadsAreStillOpen) {
   }
 }
 
+TEST(ServerStalls, ABlockedLogHoldsUpNoDenialAndNoExit) {
+  // The log's reader passes one line on, and reads no more until the server has gone.
+  Webhook webhook(
+      {.arguments = kGiven + Arguments{"--shutdown-delay", "0"},
+       .wrapper = {"bash", "-c",
+                   R"(exec "$@" 2> >(head -n 1 >&2; while [ -d /proc/$$ ]; do sleep 0.2; done))",
+                   "bash"}});
+  const std::string request = PostText("/validate", ReviewOf(Machine(kWrongId)).dump());
+  const auto wire = webhook.Connect();
+  for (int i = 0; i < 3000; ++i) ASSERT_EQ(wire->Ask(request).status, 200);
+  EXPECT_GT(webhook.Metric("log_lines_dropped_total"), 0);
+  webhook.process().Signal(SIGTERM);
+  EXPECT_TRUE(Eventually([&] { return webhook.process().HasExited(); }));
+}
+
 TEST(ServerDrain, AnswersEverythingAndExitsCleanly) {
   Webhook webhook({kGiven + Arguments{"--shutdown-delay", "2s"}});
   const auto idle = webhook.Connect();

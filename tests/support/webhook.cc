@@ -27,7 +27,7 @@ Webhook::Webhook(Options options) {
       arguments.push_back(fmt::format("{}={}", usual.first, usual.second));
   }
   context_ = MakeClientContext(Slurp(options.tls_folder + "/ca.crt"));
-  process_ = std::make_unique<Process>(Program{arguments});
+  process_ = std::make_unique<Process>(Program{options.wrapper + arguments});
   Eventually([&] { return Log().contains("version") || process_->HasExited(); });
   const std::string log = Log();
   if (!log.contains("serving")) throw std::runtime_error("the server did not start: " + log);

@@ -20,6 +20,8 @@ class Webhook {
     Arguments arguments;
     // Holds ca.crt, tls.crt and tls.key. By default new ones are issued.
     std::string tls_folder;
+    // A program that runs the server, with its arguments.
+    Arguments wrapper;
   };
 
   // Returns once it serves.

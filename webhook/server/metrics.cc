@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <mutex>
 
 #include <prometheus/counter.h>
 #include <prometheus/gauge.h>
@@ -63,6 +64,8 @@ struct Metrics::Series {
   Family<Counter>& teardowns = Counters("teardowns_total", "Parents released by teardown.");
   Counter& controller_denials =
       Counters("controller_denials_total", "Denied writes of OpenShift's controllers.").Add({});
+  Counter& dropped_lines =
+      Counters("log_lines_dropped_total", "Log lines that found the queue full.").Add({});
   Gauge& connections = Gauges("open_connections", "Connections to the webhook port.").Add({});
   Gauge& expiry =
       Gauges("certificate_expiry_timestamp_seconds", "When the serving certificate ends.").Add({});
@@ -79,6 +82,7 @@ struct Metrics::Series {
   std::array<prometheus::Histogram*, kPhases.size()> durations{};
   // Set by one thread at a time.
   Gauge* current_cluster = nullptr;
+  std::mutex render_mutex;
 };
 
 Metrics::Metrics(std::string_view version) : series_(std::make_unique<Series>()) {
@@ -166,7 +170,10 @@ void Metrics::SetAudit(const FindingCounts& counts, std::size_t unreadable, Time
   series_->audit_time.Add({}).Set(Seconds(finished));
 }
 
-std::string Metrics::Render(std::size_t open_connections) {
+std::string Metrics::Render(std::size_t open_connections, std::size_t dropped_log_lines) {
+  const std::scoped_lock lock(series_->render_mutex);
+  series_->dropped_lines.Increment(static_cast<double>(dropped_log_lines) -
+                                   series_->dropped_lines.Value());
   series_->connections.Set(static_cast<double>(open_connections));
   return prometheus::TextSerializer().Serialize(series_->registry.Collect());
 }

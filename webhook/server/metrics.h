@@ -29,8 +29,8 @@ class Metrics {
   void SetCluster(const Cluster& cluster);
   void SetAudit(const FindingCounts& counts, std::size_t unreadable, Time finished);
 
-  // The text exposition format.
-  std::string Render(std::size_t open_connections);
+  // The text exposition format. The arguments are figures that others keep.
+  std::string Render(std::size_t open_connections, std::size_t dropped_log_lines);
 
  private:
   struct Series;

@@ -131,7 +131,8 @@ class Server {
     if (request.path == "/readyz")
       return ready_ ? HttpReply{200, "ok\n"} : HttpReply{503, "draining\n"};
     if (request.path != "/metrics") return {404, "the paths are /healthz, /readyz and /metrics\n"};
-    return {200, metrics_.Render(webhook_->connections()), "text/plain; version=0.0.4"};
+    return {200, metrics_.Render(webhook_->connections(), log_.dropped()),
+            "text/plain; version=0.0.4"};
   }
 
   Result<> UseCertificate(const std::vector<std::string>& files) {

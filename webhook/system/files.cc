@@ -47,6 +47,14 @@ Result<std::string> ReadToEnd(int descriptor) {
   }
 }
 
+bool WriteAll(int descriptor, std::string_view content) {
+  for (ssize_t count = 0; !content.empty(); content.remove_prefix(count)) {
+    count = write(descriptor, content.data(), content.size());
+    if (count < 0) return false;
+  }
+  return true;
+}
+
 bool IsStream(const std::filesystem::path& path) {
   std::error_code ignored;
   return path == "-" || std::filesystem::is_other(path, ignored);
@@ -57,11 +65,7 @@ Result<> WriteFile(const std::filesystem::path& path, std::string_view content,
   std::string draft = path.string() + ".XXXXXX";
   const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
   if (file.get() < 0) return std::unexpected(LastError());
-  for (ssize_t count = 0; !content.empty(); content.remove_prefix(count)) {
-    count = write(file.get(), content.data(), content.size());
-    if (count < 0) break;
-  }
-  if (content.empty() && fchmod(file.get(), static_cast<mode_t>(permissions)) == 0 &&
+  if (WriteAll(file.get(), content) && fchmod(file.get(), static_cast<mode_t>(permissions)) == 0 &&
       rename(draft.c_str(), path.c_str()) == 0) {
     return {};
   }

@@ -34,6 +34,8 @@ std::string LastError();
 Result<std::string> ReadFile(const std::filesystem::path& path);
 Result<std::string> ReadToEnd(int descriptor);
 
+bool WriteAll(int descriptor, std::string_view content);
+
 // Standard input or a pipe, as from `<(...)`, which can be read only once.
 bool IsStream(const std::filesystem::path& path);
 

@@ -1,32 +1,69 @@
 #include "system/log.h"
 
-#include <array>
+#include <unistd.h>
 
-#include <spdlog/logger.h>
-#include <spdlog/sinks/stdout_sinks.h>
+#include <array>
+#include <chrono>
+#include <thread>
+
+#include <spdlog/async.h>
+#include <spdlog/sinks/base_sink.h>
 
 #include "model/json_text.h"
 #include "model/text.h"
+#include "system/files.h"
 
 namespace clustermark {
 namespace {
 
 // Container runtimes split lines at 16 KiB, and a line has fewer than ten fields.
 constexpr std::size_t kLongestValue = 1024;
+// A twentieth of a second of denials on one core.
+constexpr std::size_t kQueuedLines = 2048;
+
+// Writes the queue's lines many at a time. Waking its thread for each would cost more than a
+// review.
+class BatchingSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+ public:
+  explicit BatchingSink(spdlog::details::thread_pool& queue) : queue_(queue) {}
+  ~BatchingSink() override { WriteBatch(); }
+
+ protected:
+  void sink_it_(const spdlog::details::log_msg& line) override {
+    formatter_->format(line, batch_);
+    const bool is_last = queue_.queue_size() == 0;
+    if (is_last || batch_.size() > (32 << 10)) WriteBatch();
+    if (is_last) std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  void flush_() override { WriteBatch(); }
+
+ private:
+  void WriteBatch() {
+    std::ignore = WriteAll(STDERR_FILENO, {batch_.data(), batch_.size()});
+    batch_.clear();
+  }
+
+  spdlog::details::thread_pool& queue_;
+  spdlog::memory_buf_t batch_;
+};
 
 }  // namespace
 
 Log::Log(Format format, Level threshold)
     : format_(format),
       threshold_(threshold),
-      logger_(std::make_shared<spdlog::logger>("clustermark",
-                                               std::make_shared<spdlog::sinks::stderr_sink_mt>())) {
+      queue_(std::make_shared<spdlog::details::thread_pool>(kQueuedLines, 1)) {
+  logger_ =
+      std::make_shared<spdlog::async_logger>("clustermark", std::make_shared<BatchingSink>(*queue_),
+                                             queue_, spdlog::async_overflow_policy::discard_new);
   logger_->set_level(spdlog::level::debug);
   logger_->set_pattern(format == Format::kJson
                            ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%v})"
                            : "%Y-%m-%dT%H:%M:%S.%eZ %l %v",
                        spdlog::pattern_time_type::utc);
 }
+
+std::size_t Log::dropped() const { return queue_->discard_counter(); }
 
 void Log::Write(Level level, std::string_view message, Fields fields) const {
   if (!Shows(level)) return;

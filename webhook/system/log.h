@@ -1,4 +1,5 @@
-// One structured line an event, on standard error. It hides spdlog.
+// One structured line an event, on standard error. Lines wait in a bounded queue, and are dropped
+// when it is full, so a blocked reader never holds up the writer. It hides spdlog.
 //
 //   log.Warn("cannot reload the config", {{"error", message}});
 #pragma once
@@ -10,7 +11,10 @@
 
 namespace spdlog {
 class logger;
+namespace details {
+class thread_pool;
 }
+}  // namespace spdlog
 
 namespace clustermark {
 
@@ -32,10 +36,14 @@ class Log {
     Write(Level::kWarn, message, fields);
   }
 
+  std::size_t dropped() const;
+
  private:
   Format format_;
   Level threshold_;
   std::shared_ptr<spdlog::logger> logger_;
+  // Last, so that it drains and its thread ends while the logger still exists.
+  std::shared_ptr<spdlog::details::thread_pool> queue_;
 };
 
 }  // namespace clustermark
