@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "http/listener.h"
 #include "tests/support/load.h"
 #include "tests/support/test.h"
 
@@ -60,6 +61,46 @@ TEST(ServerStalls, AReviewIsAnsweredWhileFortyStalledUploadsAreStillOpen) {
     EXPECT_EQ(webhook.Connect()->Ask(request_of(1'500'000)).status, 200);
     for (const auto& wire : stalled) EXPECT_EQ(wire->ReadReply().status, 408);
   }
+}
+
+TEST(ServerStalls, AtTheCapTheLongestIdleConnectionMakesRoomAndUnusedOnesFirst) {
+  const std::string request = "GET / HTTP/1.1\r\nHost: a\r\n\r\n";
+  std::atomic<int> evictions = 0;
+  const auto listener =
+      Must(Listener::Start({.address = {"127.0.0.1", 0},
+                            .max_connections = 3,
+                            .handle = [](const HttpRequest&) { return HttpReply(); },
+                            .on_eviction = [&] { ++evictions; }}));
+  const auto connect = [&](bool asks) {
+    auto wire = std::make_unique<Wire>(listener->address());
+    EXPECT_TRUE(!asks || wire->Ask(request).status == 200);
+    // Longer than a new connection is spared for.
+    std::this_thread::sleep_for(200ms);
+    return wire;
+  };
+  const auto oldest = connect(true);
+  const auto newer = connect(true);
+  const auto unused = connect(false);
+  const auto fourth = connect(true);
+  EXPECT_TRUE(IsCut(unused));
+  EXPECT_FALSE(IsCut(oldest));
+  const auto fifth = connect(true);
+  EXPECT_TRUE(IsCut(oldest));
+  EXPECT_FALSE(IsCut(newer));
+  EXPECT_EQ(evictions, 2);
+}
+
+TEST(ServerStalls, AFullPortOfSilentConnectionsLocksNobodyOut) {
+  if (kIsSanitized) GTEST_SKIP() << "silent connections would time out before the port is full";
+  const Webhook webhook({kGiven});
+  const std::string request = PostText("/validate", ReviewOf(Machine()).dump());
+  const auto pooled = webhook.Connect();
+  ASSERT_EQ(pooled->Ask(request).status, 200);
+  std::vector<std::unique_ptr<Wire>> silent(2100);
+  for (auto& wire : silent) wire = std::make_unique<Wire>(webhook.address());
+  EXPECT_EQ(webhook.Connect()->Ask(request).status, 200);
+  EXPECT_EQ(pooled->Ask(request).status, 200);
+  EXPECT_EQ(webhook.Metric("evicted_connections_total"), 2102 - 2048);
 }
 
 TEST(ServerStalls, ABlockedLogHoldsUpNoDenialAndNoExit) {

@@ -1,6 +1,5 @@
 #include "http/connection.h"
 
-#include <fcntl.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -26,13 +25,26 @@ constexpr Duration kStallCheck = 50ms;
 
 }  // namespace
 
-Connection::Connection(int socket, int stop_event) : socket_(socket), stop_event_(stop_event) {
-  fcntl(socket_, F_SETFL, O_NONBLOCK);
+Connection::Connection(int socket, int stop_event) : socket_(socket), stop_event_(stop_event) {}
+
+Connection::~Connection() { close(socket_); }
+
+void Connection::Close() {
+  if (session_ && SSL_is_init_finished(session_.get())) SSL_shutdown(session_.get());
+  session_.reset();
+  Interrupt();
 }
 
-Connection::~Connection() {
-  if (session_ && SSL_is_init_finished(session_.get())) SSL_shutdown(session_.get());
-  close(socket_);
+void Connection::Interrupt() const { shutdown(socket_, SHUT_RDWR); }
+
+void Connection::BeginRequest() {
+  has_had_request_ = true;
+  idle_since_ = Clock::time_point::max();
+}
+
+std::optional<Connection::Clock::time_point> Connection::idle_since() const {
+  const Clock::time_point since = idle_since_;
+  return since == Clock::time_point::max() ? std::nullopt : std::optional(since);
 }
 
 bool Connection::Handshake(const ServerTls& tls) {
@@ -49,6 +61,7 @@ bool Connection::Handshake(const ServerTls& tls) {
 }
 
 bool Connection::AwaitRequest() {
+  if (has_had_request_) idle_since_ = Clock::now();
   if (buffered_.empty()) {
     idle_ = true;
     deadline_ = Clock::now() + kIdleDeadline;

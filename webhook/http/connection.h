@@ -3,9 +3,11 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -21,7 +23,9 @@ inline constexpr auto kIdleDeadline = std::chrono::seconds(120);
 
 class Connection {
  public:
-  // Takes the socket. Once `stop_event` is readable, waits between requests end.
+  using Clock = std::chrono::steady_clock;
+
+  // Takes the non-blocking socket. Once `stop_event` is readable, waits between requests end.
   Connection(int socket, int stop_event);
   Connection(const Connection&) = delete;
   Connection& operator=(const Connection&) = delete;
@@ -39,11 +43,20 @@ class Connection {
   // client would lose the reply that says why.
   void Linger();
 
+  // A request's headers have arrived.
+  void BeginRequest();
+  // Ends the connection. The socket stays allocated until this object dies.
+  void Close();
+
+  // These may be called from any thread.
   int socket() const { return socket_; }
+  bool has_had_request() const { return has_had_request_; }
+  // Nothing while a request is being answered.
+  std::optional<Clock::time_point> idle_since() const;
+  // Makes every wait and read fail.
+  void Interrupt() const;
 
  private:
-  using Clock = std::chrono::steady_clock;
-
   std::size_t Receive(std::span<char> into);
   // After a call that made no progress: waits until it is worth repeating.
   bool WaitToRetry(int result, short plain_event);
@@ -53,6 +66,8 @@ class Connection {
   int stop_event_;
   Owned<SSL, SSL_free> session_;
   bool idle_ = false;
+  std::atomic<bool> has_had_request_ = false;
+  std::atomic<Clock::time_point> idle_since_ = Clock::now();
   Clock::time_point deadline_;
   Clock::duration grace_{};
   // Set during ReadAll, with how long it has waited for the current block.

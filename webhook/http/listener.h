@@ -40,6 +40,8 @@ class Listener {
     std::function<HttpReply(const HttpRequest&)> handle;
     // Hears of each request that is refused before it is handled, or whose handler throws.
     std::function<void(const HttpReply&)> on_refusal;
+    // Hears of each idle connection that is closed to make room for a new one.
+    std::function<void()> on_eviction;
   };
 
   static Result<std::unique_ptr<Listener>> Start(Options options);

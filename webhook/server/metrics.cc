@@ -64,6 +64,8 @@ struct Metrics::Series {
   Family<Counter>& teardowns = Counters("teardowns_total", "Parents released by teardown.");
   Counter& controller_denials =
       Counters("controller_denials_total", "Denied writes of OpenShift's controllers.").Add({});
+  Counter& evictions =
+      Counters("evicted_connections_total", "Idle connections closed to make room.").Add({});
   Counter& dropped_lines =
       Counters("log_lines_dropped_total", "Log lines that found the queue full.").Add({});
   Gauge& connections = Gauges("open_connections", "Connections to the webhook port.").Add({});
@@ -140,6 +142,8 @@ void Metrics::CountReview(Phase phase, const Review& review, const Response& res
 void Metrics::CountRefusal(int status) {
   series_->refusals.Add({{"code", std::to_string(status)}}).Increment();
 }
+
+void Metrics::CountEviction() { series_->evictions.Increment(); }
 
 void Metrics::CountReloadFailure(std::string_view what) {
   series_->reloads.Add({{"file", std::string(what)}}).Increment();

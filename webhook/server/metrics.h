@@ -22,6 +22,7 @@ class Metrics {
   void CountReview(Phase phase, const Review& review, const Response& response,
                    std::chrono::nanoseconds duration);
   void CountRefusal(int status);
+  void CountEviction();
   // `certificate` or `config`.
   void CountReloadFailure(std::string_view what);
   void CountTeardown(bool timed_out);

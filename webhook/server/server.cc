@@ -107,7 +107,8 @@ class Server {
                          .max_body_size = kMaxReviewSize,
                          .tls = [this] { return tls_.Get(); },
                          .handle = std::bind_front(&Reviewer::Handle, &reviewer),
-                         .on_refusal = std::bind_front(&Reviewer::NoteRefusal, &reviewer)});
+                         .on_refusal = std::bind_front(&Reviewer::NoteRefusal, &reviewer),
+                         .on_eviction = [this] { metrics_.CountEviction(); }});
     if (!webhook) return Pass(webhook);
     webhook_ = std::move(*webhook);
     if (options_.probe_listen) {
