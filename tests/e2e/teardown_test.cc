@@ -271,5 +271,36 @@ TEST_F(Teardown, AServerThatCanStartNoThreadCarriesOnAndCatchesUp) {
   EXPECT_TRUE(Finalized(parent));
 }
 
+TEST_F(Teardown, ALargeFamilyDoesNotDelayASmallOne) {
+  Installation installation(cluster,
+                            Values(Set(Set(Tenants("default"), "/children/0/kind", "ConfigMap"),
+                                       "/children/0/apiVersion", "v1")));
+  const auto pod = installation.Start();
+  const auto child = [](const std::string& parent, std::size_t i) {
+    return Labelled(Named("v1", "ConfigMap", "default", fmt::format("{}-{}", parent, i)),
+                    kTenantLabel, parent);
+  };
+  const auto children_of_large = [&] {
+    int count = 0;
+    Must(cluster.client().List({.resource = {"v1", "ConfigMap", "configmaps"},
+                                .labels = kTenantLabel + "=large",
+                                .metadata_only = true},
+                               [&](Json) { ++count; }));
+    return count;
+  };
+  const json large = cluster.Create(Tenant("large"));
+  const json small = cluster.Create(Tenant("small"));
+  cluster.CreateMany(1500, std::bind_front(child, "large"));
+  cluster.Create(child("small", 0));
+
+  cluster.Delete(large);
+  ASSERT_TRUE(Eventually([&] { return children_of_large() < 1500; }));
+  cluster.Delete(small);
+  EXPECT_TRUE(Goes(small));
+  EXPECT_GT(children_of_large(), 0);
+  EXPECT_TRUE(Eventually([&] { return !cluster.Exists(large); }, 120s));
+  EXPECT_EQ(children_of_large(), 0);
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -21,12 +21,24 @@ namespace {
 
 using Clock = std::chrono::system_clock;
 
+// How long one parent's deletes may hold up the others' next steps.
+constexpr auto kTimeSlice = std::chrono::milliseconds(100);
+
+// One pass over a parent's children, which may take several slices.
+struct Sweep {
+  // Just before the children were listed.
+  Time listed_at;
+  // Listed, and not yet told to go.
+  std::vector<Stored> pending;
+  Leftovers left;
+};
+
 // A parent that is owed a step.
 struct Task {
   Parent parent;
   Time first_attempt;
-  // Before this attempt listed the children.
-  Time this_attempt;
+  // Shared with the copy that Reconcile works on, and used only there.
+  std::shared_ptr<Sweep> sweep = std::make_shared<Sweep>();
 };
 
 class Worker {
@@ -111,8 +123,7 @@ class Worker {
   std::vector<Task> TakeSnapshot() {
     const std::scoped_lock lock(mutex_);
     for (Task& task : tasks_ | std::views::values) {
-      task.this_attempt = Clock::now();
-      if (task.first_attempt == Time()) task.first_attempt = task.this_attempt;
+      if (task.first_attempt == Time()) task.first_attempt = Clock::now();
     }
     return tasks_ | std::views::values | std::ranges::to<std::vector>();
   }
@@ -120,14 +131,9 @@ class Worker {
   // Gives how long to wait if no watch has news.
   Duration Reconcile() {
     const std::vector<Task> tasks = TakeSnapshot();
-    std::set<std::string> dying;
-    for (const Task& task : tasks) {
-      if (task.parent.step == Step::kDeleteChildren) dying.insert(task.parent.stored.name);
-    }
-    const Children children =
-        dying.empty() ? Children() : ListChildren(client_, entry_, dying, stop_);
+    StartSweeps(tasks);
     ParallelFor(tasks.size(), kCallsAtOnce, [&](std::size_t i) {
-      if (!stop_.stop_requested()) Perform(tasks[i], children);
+      if (!stop_.stop_requested()) Perform(tasks[i]);
     });
 
     const std::scoped_lock lock(mutex_);
@@ -138,12 +144,38 @@ class Worker {
     Duration wait = retry_.Next();
     for (const Task& task : tasks_ | std::views::values) {
       if (task.parent.step != Step::kDeleteChildren) continue;
+      if (!task.sweep->pending.empty()) return {};
       for (const Time deadline : {Deadline(task, false), Deadline(task, true)}) {
-        if (deadline <= task.this_attempt) continue;
+        if (deadline <= task.sweep->listed_at) continue;
         wait = std::min(wait, std::chrono::ceil<Duration>(deadline - Clock::now()));
       }
     }
     return wait;
+  }
+
+  // Lists the children of the dying parents that are not in the middle of a sweep.
+  void StartSweeps(const std::vector<Task>& tasks) {
+    std::map<std::string, Sweep*> due;
+    for (const auto& [parent, first_attempt, sweep] : tasks) {
+      if (parent.step == Step::kDeleteChildren && sweep->pending.empty()) {
+        due[parent.stored.name] = sweep.get();
+      }
+    }
+    if (due.empty()) return;
+    const Time now = Clock::now();
+    Children children =
+        ListChildren(client_, entry_, {std::from_range, std::views::keys(due)}, stop_);
+    for (const auto& [name, sweep] : due) {
+      sweep->listed_at = now;
+      sweep->left = children.unread;
+      for (Stored& child : children.of[name]) {
+        if (child.deleted_at) {
+          sweep->left.names.push_back(child.Describe());
+        } else {
+          sweep->pending.push_back(std::move(child));
+        }
+      }
+    }
   }
 
   // While deletes remain to be sent, the deadline counts from this server's first attempt.
@@ -152,7 +184,7 @@ class Worker {
     return GiveUpAt(entry_, worth_retrying ? task.first_attempt : deleted_at, task.first_attempt);
   }
 
-  void Perform(const Task& task, const Children& children) {
+  void Perform(const Task& task) {
     const Stored& parent = task.parent.stored;
     ApiResult<bool> done = true;
     const auto finished = [](bool /*changed*/) { return true; };
@@ -161,7 +193,7 @@ class Worker {
     } else if (task.parent.step == Step::kRemoveFinalizer) {
       done = RemoveFinalizer(client_, parent, kTeardownFinalizer, stop_).transform(finished);
     } else {
-      done = TearDown(task, children);
+      done = TearDown(task);
     }
     if (!done && !stop_.stop_requested()) {
       context_.log.Warn("teardown will try again",
@@ -176,15 +208,20 @@ class Worker {
   }
 
   // False while it waits for children.
-  ApiResult<bool> TearDown(const Task& task, const Children& children) {
+  ApiResult<bool> TearDown(const Task& task) {
     const Stored& parent = task.parent.stored;
-    Leftovers left = children.unread;
-    if (const auto found = children.of.find(parent.name); found != children.of.end()) {
-      const auto still_due = DeleteChildren(parent, found->second, left);
-      if (!still_due.value_or(false)) return still_due;
+    Sweep& sweep = *task.sweep;
+    if (!sweep.pending.empty()) {
+      const auto still_due = DeleteSome(parent, sweep);
+      if (!still_due.value_or(false)) {
+        sweep.pending.clear();
+        return still_due;
+      }
+      if (!sweep.pending.empty()) return false;
     }
+    const Leftovers& left = sweep.left;
     const bool is_clear = left.names.empty();
-    if (!is_clear && task.this_attempt < Deadline(task, left.worth_retrying)) return false;
+    if (!is_clear && sweep.listed_at < Deadline(task, left.worth_retrying)) return false;
     if (!is_clear) ReportLeftovers(context_, parent, left.names, stop_);
     const auto removed = RemoveFinalizer(client_, parent, kTeardownFinalizer, stop_);
     if (!removed) return removed;
@@ -196,25 +233,23 @@ class Worker {
   }
 
   // False if the parent no longer calls for it.
-  ApiResult<bool> DeleteChildren(const Stored& parent, const std::vector<Stored>& children,
-                                 Leftovers& left) {
-    if (!std::ranges::all_of(children,
-                             [](const Stored& child) { return child.deleted_at.has_value(); })) {
-      // The parent is read after its children were listed. If it is still this one, they cannot
-      // belong to a successor of the same name.
-      const auto current = client_.Get(parent.Path(), stop_);
-      if (!current) return current.error().NotFound() ? ApiResult<bool>(false) : Pass(current);
-      const Parent now = PlanParent(entry_, parent.resource, current->root());
-      if (now.stored.uid != parent.uid || now.step != Step::kDeleteChildren) return false;
-    }
-    for (const Stored& child : children) {
-      left.names.push_back(child.Describe());
-      if (child.deleted_at) continue;
+  ApiResult<bool> DeleteSome(const Stored& parent, Sweep& sweep) {
+    // The parent is read after its children were listed. If it is still this one, they cannot
+    // belong to a successor of the same name.
+    const auto current = client_.Get(parent.Path(), stop_);
+    if (!current) return current.error().NotFound() ? ApiResult<bool>(false) : Pass(current);
+    const Parent now = PlanParent(entry_, parent.resource, current->root());
+    if (now.stored.uid != parent.uid || now.step != Step::kDeleteChildren) return false;
+
+    for (const Time end = Clock::now() + kTimeSlice; !sweep.pending.empty() && Clock::now() < end;
+         sweep.pending.pop_back()) {
+      const Stored& child = sweep.pending.back();
+      std::string& name = sweep.left.names.emplace_back(child.Describe());
       // A child that changed after the list may have been given to another parent.
       const auto deleted = Delete(client_, child, {.only_unchanged = true}, stop_);
       if (deleted) continue;
-      if (deleted.error().IsPassing()) left.worth_retrying = true;
-      left.names.back() += fmt::format(" ({})", deleted.error().message);
+      if (deleted.error().IsPassing()) sweep.left.worth_retrying = true;
+      name += fmt::format(" ({})", deleted.error().message);
     }
     return true;
   }
