@@ -24,6 +24,12 @@ json Tenants(const std::string& name_space, const std::string& deadline = "5m") 
 
 json Values(const json& entry) { return {{"teardown", json::array({entry})}}; }
 
+json WithCoreChildren(const std::string& kind) {
+  json entry = Tenants("default");
+  entry["children"][0].update({{"apiVersion", "v1"}, {"kind", kind}});
+  return Values(entry);
+}
+
 json Tenant(const std::string& name, const std::string& name_space = "default") {
   return Named("example.com/v1", "Tenant", name_space, name);
 }
@@ -272,9 +278,7 @@ TEST_F(Teardown, AServerThatCanStartNoThreadCarriesOnAndCatchesUp) {
 }
 
 TEST_F(Teardown, ALargeFamilyDoesNotDelayASmallOne) {
-  Installation installation(cluster,
-                            Values(Set(Set(Tenants("default"), "/children/0/kind", "ConfigMap"),
-                                       "/children/0/apiVersion", "v1")));
+  Installation installation(cluster, WithCoreChildren("ConfigMap"));
   const auto pod = installation.Start();
   const auto child = [](const std::string& parent, std::size_t i) {
     return Labelled(Named("v1", "ConfigMap", "default", fmt::format("{}-{}", parent, i)),
@@ -300,6 +304,29 @@ TEST_F(Teardown, ALargeFamilyDoesNotDelayASmallOne) {
   EXPECT_GT(children_of_large(), 0);
   EXPECT_TRUE(Eventually([&] { return !cluster.Exists(large); }, 120s));
   EXPECT_EQ(children_of_large(), 0);
+}
+
+TEST_F(Teardown, AMistypedKindIsNamedAndNeverCountsAsFinished) {
+  Installation installation(cluster, WithCoreChildren("Configmap"));
+  const auto pod = installation.Start();
+  const json parent = cluster.Create(Tenant("typo"));
+  const json child =
+      cluster.Create(Labelled(Named("v1", "ConfigMap", "default", "typo"), kTenantLabel, "typo"));
+  cluster.Delete(parent);
+
+  const std::string cause = "the cluster serves no Configmap in v1; write ConfigMap in v1";
+  EXPECT_TRUE(Eventually([&] {
+    return cluster.Kubectl({"get", "events", "--field-selector", "involvedObject.name=typo"})
+        .out.contains(cause);
+  }));
+  EXPECT_THAT(cluster.Clustermark({"doctor"}), Exits(1, "FAILED  teardown: teardown[0]: " + cause));
+  EXPECT_THAT(cluster.Clustermark({"audit"}), Exits(2, cause));
+  EXPECT_TRUE(cluster.Exists(parent));
+  EXPECT_EQ(pod->Metric(R"(teardowns_total{result="finished"})"), 0);
+
+  ASSERT_THAT(installation.Helm(WithCoreChildren("ConfigMap")), Exits(0));
+  EXPECT_TRUE(Goes(parent));
+  EXPECT_FALSE(cluster.Exists(child));
 }
 
 }  // namespace

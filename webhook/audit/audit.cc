@@ -5,6 +5,7 @@
 #include "audit/dump.h"
 #include "kube/survey.h"
 #include "manifest/objects.h"
+#include "teardown/children.h"
 
 namespace clustermark {
 namespace {
@@ -79,6 +80,7 @@ Result<Report> AuditCluster(KubeClient& client, const AuditOptions& options,
   const auto discovery = Discover(client, GroupsToRead(auditor), stop);
   if (!discovery) return std::unexpected(discovery.error().message);
   Report report{.errors = AsErrors(discovery->gaps)};
+  report.errors.append_range(AsErrors(UnusableKinds(options.policy.config.teardown, *discovery)));
   LiveAudit audit(client, *discovery, auditor, stop);
   for (const JudgedKind& kind : JudgedKinds()) {
     audit.Want(kind.group, kind.name,
@@ -95,7 +97,9 @@ Result<Report> AuditCluster(KubeClient& client, const AuditOptions& options,
   // Parents come after children, or the child of a parent made meanwhile would seem an orphan.
   for (std::size_t i = 0; i < auditor.families().size(); ++i) {
     audit.Want(auditor.families()[i].parent, "");
-    if (audit.ListWanted(report) && discovery->gaps.empty()) {
+    const Collection& parent = auditor.families()[i].parent;
+    // Under a mistyped parent kind, every child would seem an orphan.
+    if (audit.ListWanted(report) && discovery->gaps.empty() && ResourceOf(parent, *discovery)) {
       auditor.SawAllParents(i);
     } else {
       auditor.ForgetParents(i);

@@ -8,6 +8,7 @@
 #include "install/serving.h"
 #include "model/names.h"
 #include "model/text.h"
+#include "teardown/children.h"
 #include "teardown/plan.h"
 
 namespace clustermark {
@@ -41,6 +42,7 @@ class Doctor {
       diagnoses_.append_range(TryMachines(client_, policy, provider_spec));
       Add(sets);
     }
+    if (!policy.config.teardown.empty()) Add(CheckTeardownKinds(policy.config));
     Add(CheckFinalizers(policy.config));
     return std::move(diagnoses_);
   }
@@ -115,6 +117,19 @@ class Doctor {
     return Failed(
         check, "enforcement stops these from creating Machines: " + Some(blocked),
         "Replace them as `clustermark audit` describes, or exempt their Machines: NAME-*.");
+  }
+
+  Diagnosis CheckTeardownKinds(const Config& config) {
+    const std::string check = "teardown";
+    const auto discovery = Discover(client_);
+    if (!discovery) return Unknown(check, discovery.error().message);
+    std::vector<std::string> faults;
+    for (const auto& [entry, cause] : UnusableKinds(config.teardown, *discovery)) {
+      faults.push_back(fmt::format("{}: {}", entry, cause));
+    }
+    if (faults.empty()) return Passed(check, "every kind is served");
+    return Failed(check, Some(faults),
+                  "Until then each parent waits for its deadline, and leaves those children.");
   }
 
   Diagnosis CheckFinalizers(const Config& config) const {

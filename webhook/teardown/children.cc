@@ -5,7 +5,7 @@
 
 #include <fmt/ranges.h>
 
-#include "kube/discovery.h"
+#include "model/text.h"
 
 namespace clustermark {
 namespace {
@@ -30,26 +30,50 @@ std::string Selector(const std::string& label, const std::set<std::string>& pare
 
 }  // namespace
 
-ApiResult<Query> QueryFor(KubeClient& client, const Collection& collection,
-                          const std::stop_token& stop) {
+ApiResult<Resource> ResourceOf(const Collection& collection, const Discovery& discovery) {
   // Any version will do, as only metadata is used: an upgrade may retire the configured one.
-  const std::array group = {GroupOf(collection.api_version)};
-  const auto discovery = Discover(client, group, stop);
-  if (!discovery) return Pass(discovery);
-  const Resource* const resource = discovery->Find(group[0], collection.kind);
-  if (!resource && !discovery->gaps.empty()) {
-    return std::unexpected(ApiError{0, discovery->gaps.front().cause});
-  }
-  if (!resource) {
-    return std::unexpected(ApiError{404, fmt::format("the cluster serves no {} in {}",
-                                                     collection.kind, collection.api_version)});
-  }
-  if (resource->namespaced == collection.name_space.empty()) {
+  const Resource* const resource = discovery.Find(GroupOf(collection.api_version), collection.kind);
+  if (resource && resource->namespaced != collection.name_space.empty()) return *resource;
+  if (resource) {
     return std::unexpected(
         ApiError{400, fmt::format("the config must give {} {}", collection.kind,
                                   resource->namespaced ? "a namespace" : "clusterScoped: true")});
   }
-  return Query{.resource = *resource, .name_space = collection.name_space, .metadata_only = true};
+  for (const auto& [version, cause] : discovery.gaps) {
+    if (GroupOf(version) == GroupOf(collection.api_version))
+      return std::unexpected(ApiError{0, cause});
+  }
+  const std::vector<Resource> alike = discovery.Named(collection.kind);
+  return std::unexpected(ApiError{
+      404,
+      fmt::format("the cluster serves no {} in {}; {}", collection.kind, collection.api_version,
+                  alike.empty() ? "install that kind, or correct the config"
+                                : Printable(fmt::format("write {} in {}", alike[0].kind,
+                                                        alike[0].api_version)))});
+}
+
+std::vector<Gap> UnusableKinds(std::span<const TeardownEntry> entries, const Discovery& discovery) {
+  std::vector<Gap> gaps;
+  for (const auto& [index, entry] : std::views::enumerate(entries)) {
+    if (entry.retired) continue;
+    std::vector<Collection> kinds = {entry.parent};
+    kinds.append_range(entry.children | std::views::transform(&ChildSelector::collection));
+    for (const Collection& kind : kinds) {
+      const auto resource = ResourceOf(kind, discovery);
+      if (!resource) gaps.push_back({fmt::format("teardown[{}]", index), resource.error().message});
+    }
+  }
+  return gaps;
+}
+
+ApiResult<Query> QueryFor(KubeClient& client, const Collection& collection,
+                          const std::stop_token& stop) {
+  return Discover(client, std::array{GroupOf(collection.api_version)}, stop)
+      .and_then(std::bind_front(ResourceOf, collection))
+      .transform([&](const Resource& resource) {
+        return Query{
+            .resource = resource, .name_space = collection.name_space, .metadata_only = true};
+      });
 }
 
 Children ListChildren(KubeClient& client, const TeardownEntry& entry,
@@ -57,7 +81,6 @@ Children ListChildren(KubeClient& client, const TeardownEntry& entry,
   Children children;
   for (const auto& [collection, label] : entry.children) {
     auto query = QueryFor(client, collection, stop);
-    if (!query && query.error().NotFound()) continue;
     const auto listed = query.and_then([&](Query& found) {
       found.labels = Selector(label, parents);
       const auto add = [&](Json child) {
@@ -68,9 +91,13 @@ Children ListChildren(KubeClient& client, const TeardownEntry& entry,
       return client.List(found, add, stop);
     });
     if (listed) continue;
-    if (listed.error().IsPassing()) children.unread.worth_retrying = true;
-    children.unread.names.push_back(
+    const std::string& name = children.unread.names.emplace_back(
         fmt::format("any {} ({})", collection.kind, listed.error().message));
+    if (listed.error().IsPassing()) {
+      children.unread.worth_retrying = true;
+    } else {
+      children.faults.push_back(name);
+    }
   }
   return children;
 }

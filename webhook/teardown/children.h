@@ -3,17 +3,25 @@
 
 #include <map>
 #include <set>
+#include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
 
-#include "kube/client.h"
+#include "kube/discovery.h"
 #include "kube/stored.h"
 #include "policy/teardown_config.h"
 
 namespace clustermark {
 
-// The metadata of a collection's objects. Fails with 404 if the kind is not served in any version,
-// and otherwise if its scope is not the configured one: the query would then reach too far.
+// Fails with 404 if the kind is not served in any version, and with 400 if its scope is not the
+// configured one: a query would then reach too far.
+ApiResult<Resource> ResourceOf(const Collection& collection, const Discovery& discovery);
+
+// The parent and child kinds that teardown cannot work on, each with the cause and the remedy.
+std::vector<Gap> UnusableKinds(std::span<const TeardownEntry> entries, const Discovery& discovery);
+
+// Selects the metadata of a collection's objects. It fails as ResourceOf does.
 ApiResult<Query> QueryFor(KubeClient& client, const Collection& collection,
                           const std::stop_token& stop);
 
@@ -29,6 +37,8 @@ struct Children {
   // By the parent's name.
   std::map<std::string, std::vector<Stored>, std::less<>> of;
   Leftovers unread;
+  // Those of the unread that only the admin can mend.
+  std::vector<std::string> faults;
 };
 
 // One live list for each kind, however many parents there are.

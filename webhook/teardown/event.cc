@@ -6,15 +6,14 @@
 
 namespace clustermark {
 
-void ReportLeftovers(const TeardownContext& context, const Stored& parent,
-                     std::span<const std::string> left, const std::stop_token& stop) {
-  const std::string names = FirstFew(left, 20);
-  context.log.Warn("teardown ran out of time", {{"object", parent.Describe()}, {"left", names}});
+namespace {
 
+void PostEvent(const TeardownContext& context, const Stored& parent, std::string_view reason,
+               const std::string& message, const std::stop_token& stop) {
   const std::string now = FormatTime(std::chrono::system_clock::now());
   const nlohmann::json event = {
       // The same name from every replica and every attempt makes one Event.
-      {"metadata", {{"name", "clustermark-teardown." + parent.uid}}},
+      {"metadata", {{"name", fmt::format("clustermark-{}.{}", Lowercase(reason), parent.uid)}}},
       {"involvedObject",
        {{"apiVersion", parent.resource.api_version},
         {"kind", parent.resource.kind},
@@ -22,8 +21,8 @@ void ReportLeftovers(const TeardownContext& context, const Stored& parent,
         {"name", parent.name},
         {"uid", parent.uid}}},
       {"type", "Warning"},
-      {"reason", "TeardownTimedOut"},
-      {"message", "Released at the deadline, leaving " + names},
+      {"reason", reason},
+      {"message", message},
       {"source", {{"component", "clustermark"}}},
       {"firstTimestamp", now},
       {"lastTimestamp", now},
@@ -37,6 +36,24 @@ void ReportLeftovers(const TeardownContext& context, const Stored& parent,
   if (sent || sent.error().Changed()) return;
   context.log.Warn("cannot record the Event",
                    {{"object", parent.Describe()}, {"error", sent.error().message}});
+}
+
+}  // namespace
+
+void ReportBlocked(const TeardownContext& context, const Stored& parent,
+                   std::span<const std::string> kinds, const std::stop_token& stop) {
+  const std::string names = FirstFew(kinds, 20);
+  context.log.Warn("teardown is blocked", {{"object", parent.Describe()}, {"kinds", names}});
+  PostEvent(context, parent, "TeardownBlocked",
+            "Waiting until the deadline, unable to find " + names, stop);
+}
+
+void ReportLeftovers(const TeardownContext& context, const Stored& parent,
+                     std::span<const std::string> left, const std::stop_token& stop) {
+  const std::string names = FirstFew(left, 20);
+  context.log.Warn("teardown ran out of time", {{"object", parent.Describe()}, {"left", names}});
+  PostEvent(context, parent, "TeardownTimedOut", "Released at the deadline, leaving " + names,
+            stop);
 }
 
 }  // namespace clustermark

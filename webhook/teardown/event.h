@@ -1,7 +1,9 @@
-// Tells the admin what a parent left behind at its deadline.
+// Tells the admin of a teardown that cannot finish, in the log and as a Warning Event on the
+// parent. A terminating namespace takes no Event, which stops nothing.
 #pragma once
 
 #include <span>
+#include <stop_token>
 #include <string>
 
 #include "kube/stored.h"
@@ -9,7 +11,11 @@
 
 namespace clustermark {
 
-// In the log and as a Warning Event. A terminating namespace takes no Event, which stops nothing.
+// The parent is waiting for kinds that cannot be listed.
+void ReportBlocked(const TeardownContext& context, const Stored& parent,
+                   std::span<const std::string> kinds, const std::stop_token& stop);
+
+// The parent is released at its deadline.
 void ReportLeftovers(const TeardownContext& context, const Stored& parent,
                      std::span<const std::string> left, const std::stop_token& stop);
 

@@ -31,6 +31,9 @@ struct Sweep {
   // Listed, and not yet told to go.
   std::vector<Stored> pending;
   Leftovers left;
+  // Kinds that the config or the server's rights keep from being listed.
+  std::vector<std::string> faults;
+  bool has_reported_faults = false;
 };
 
 // A parent that is owed a step.
@@ -168,6 +171,7 @@ class Worker {
     for (const auto& [name, sweep] : due) {
       sweep->listed_at = now;
       sweep->left = children.unread;
+      sweep->faults = children.faults;
       for (Stored& child : children.of[name]) {
         if (child.deleted_at) {
           sweep->left.names.push_back(child.Describe());
@@ -211,6 +215,9 @@ class Worker {
   ApiResult<bool> TearDown(const Task& task) {
     const Stored& parent = task.parent.stored;
     Sweep& sweep = *task.sweep;
+    if (!sweep.faults.empty() && !std::exchange(sweep.has_reported_faults, true)) {
+      ReportBlocked(context_, parent, sweep.faults, stop_);
+    }
     if (!sweep.pending.empty()) {
       const auto still_due = DeleteSome(parent, sweep);
       if (!still_due.value_or(false)) {
