@@ -257,6 +257,12 @@ webhooks:
           oldObject == null ||
           (has(object.metadata.labels) ? object.metadata.labels : {}) !=
           (has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}) ||
+          (has(object.spec) && has(object.spec.authoritativeAPI) ? [object.spec.authoritativeAPI] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.authoritativeAPI) ? [oldObject.spec.authoritativeAPI] : []) ||
+          (has(object.spec) && has(object.spec.clusterName) ? [object.spec.clusterName] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.clusterName) ? [oldObject.spec.clusterName] : []) ||
+          (has(object.spec) && has(object.spec.machineNamePrefix) ? [object.spec.machineNamePrefix] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.machineNamePrefix) ? [oldObject.spec.machineNamePrefix] : []) ||
           (has(object.spec) && has(object.spec.providerSpec) ? [object.spec.providerSpec] : []) !=
           (has(oldObject.spec) && has(oldObject.spec.providerSpec) ? [oldObject.spec.providerSpec] : []) ||
           (has(object.spec) && has(object.spec.selector) ? [object.spec.selector] : []) !=
@@ -286,8 +292,14 @@ webhooks:
           oldObject == null ||
           (has(object.metadata.labels) ? object.metadata.labels : {}) !=
           (has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}) ||
+          (has(object.spec) && has(object.spec.authoritativeAPI) ? [object.spec.authoritativeAPI] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.authoritativeAPI) ? [oldObject.spec.authoritativeAPI] : []) ||
           (has(object.spec) && has(object.spec.clusterName) ? [object.spec.clusterName] : []) !=
           (has(oldObject.spec) && has(oldObject.spec.clusterName) ? [oldObject.spec.clusterName] : []) ||
+          (has(object.spec) && has(object.spec.machineNamePrefix) ? [object.spec.machineNamePrefix] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.machineNamePrefix) ? [oldObject.spec.machineNamePrefix] : []) ||
+          (has(object.spec) && has(object.spec.providerSpec) ? [object.spec.providerSpec] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.providerSpec) ? [oldObject.spec.providerSpec] : []) ||
           (has(object.spec) && has(object.spec.selector) ? [object.spec.selector] : []) !=
           (has(oldObject.spec) && has(oldObject.spec.selector) ? [oldObject.spec.selector] : []) ||
           (has(object.spec) && has(object.spec.template) ? [object.spec.template] : []) !=
@@ -313,6 +325,12 @@ webhooks:
           oldObject == null ||
           (has(object.metadata.labels) ? object.metadata.labels : {}) !=
           (has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}) ||
+          (has(object.spec) && has(object.spec.authoritativeAPI) ? [object.spec.authoritativeAPI] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.authoritativeAPI) ? [oldObject.spec.authoritativeAPI] : []) ||
+          (has(object.spec) && has(object.spec.clusterName) ? [object.spec.clusterName] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.clusterName) ? [oldObject.spec.clusterName] : []) ||
+          (has(object.spec) && has(object.spec.machineNamePrefix) ? [object.spec.machineNamePrefix] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.machineNamePrefix) ? [oldObject.spec.machineNamePrefix] : []) ||
           (has(object.spec) && has(object.spec.providerSpec) ? [object.spec.providerSpec] : []) !=
           (has(oldObject.spec) && has(oldObject.spec.providerSpec) ? [oldObject.spec.providerSpec] : []) ||
           (has(object.spec) && has(object.spec.selector) ? [object.spec.selector] : []) !=
@@ -342,8 +360,14 @@ webhooks:
           oldObject == null ||
           (has(object.metadata.labels) ? object.metadata.labels : {}) !=
           (has(oldObject.metadata.labels) ? oldObject.metadata.labels : {}) ||
+          (has(object.spec) && has(object.spec.authoritativeAPI) ? [object.spec.authoritativeAPI] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.authoritativeAPI) ? [oldObject.spec.authoritativeAPI] : []) ||
           (has(object.spec) && has(object.spec.clusterName) ? [object.spec.clusterName] : []) !=
           (has(oldObject.spec) && has(oldObject.spec.clusterName) ? [oldObject.spec.clusterName] : []) ||
+          (has(object.spec) && has(object.spec.machineNamePrefix) ? [object.spec.machineNamePrefix] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.machineNamePrefix) ? [oldObject.spec.machineNamePrefix] : []) ||
+          (has(object.spec) && has(object.spec.providerSpec) ? [object.spec.providerSpec] : []) !=
+          (has(oldObject.spec) && has(oldObject.spec.providerSpec) ? [oldObject.spec.providerSpec] : []) ||
           (has(object.spec) && has(object.spec.selector) ? [object.spec.selector] : []) !=
           (has(oldObject.spec) && has(oldObject.spec.selector) ? [oldObject.spec.selector] : []) ||
           (has(object.spec) && has(object.spec.template) ? [object.spec.template] : []) !=

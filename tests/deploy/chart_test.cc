@@ -34,6 +34,63 @@ TEST(Chart, ItsSchemaKnowsEveryRule) {
             ids);
 }
 
+TEST(Chart, ItsRegistrationsSendEveryFieldThatARuleReads) {
+  int webhooks = 0;
+  const auto check = [&](const Document& document) {
+    if (document.root()["kind"].Text() != "ValidatingWebhookConfiguration") return;
+    for (const Json webhook : document.root()["webhooks"].Items()) {
+      ++webhooks;
+      const bool has_machines = !webhook["name"].Text().starts_with("ingress");
+      for (const Rule& rule : Rules()) {
+        for (const std::string_view field : rule.reads) {
+          if (field.starts_with("spec.") && !has_machines) continue;
+          EXPECT_THAT(webhook["matchConditions"].Dump(),
+                      HasSubstr(fmt::format("has(oldObject.{})", field)))
+              << webhook["name"].Text();
+        }
+      }
+    }
+  };
+  EXPECT_TRUE(ForEachDocument(Slurp(InSource("deploy/clustermark.yaml")), check));
+  EXPECT_EQ(webhooks, 5);
+}
+
+// Takes each field away in turn from objects that break every rule in every place.
+TEST(Chart, EachRuleDeclaresExactlyTheFieldsThatChangeItsFindings) {
+  const json spec =
+      With(Machine(kWrongId)["spec"], R"({"providerSpec": {"value": {"projectID": "other",
+      "deletionProtection": true, "labels": {"capg-cluster-old": "owned"}}}})");
+  const std::string stamp = "/spec/template/machines_v1beta1_machine_openshift_io/spec";
+  const std::vector<json> objects = {
+      Labelled(Set(Machine(kWrongId), "/spec", spec), "capg-cluster-old", "owned"),
+      Set(Machine(""), "/spec/authoritativeAPI", "ClusterAPI"),
+      Set(MachineSet(kWrongId), "/spec/template/spec", spec),
+      Set(Set(ControlPlaneMachineSet(), stamp, Machine(kId, "IBMCloud")["spec"]),
+          "/spec/machineNamePrefix", "short"),
+      ClusterApiMachine(kWrongId)};
+  const Policy policy{{.id = kId, .scope = {{"project", "prod-project"}}}};
+  for (const Rule& rule : Rules()) {
+    const auto findings = [&](const json& object) {
+      Strings lines = FindingsOnCreate(object, policy);
+      std::erase_if(lines, [&](const std::string& line) { return !line.contains(rule.id); });
+      return lines;
+    };
+    std::set<std::string> matter;
+    for (const json& object : objects) {
+      for (const std::string part : {"metadata", "spec"}) {
+        for (const auto& field : object[part].items()) {
+          // No update changes these two.
+          if (field.key() == "name" || field.key() == "namespace") continue;
+          json without = object;
+          without[part].erase(field.key());
+          if (findings(without) != findings(object)) matter.insert(part + "." + field.key());
+        }
+      }
+    }
+    EXPECT_THAT(matter, testing::UnorderedElementsAreArray(rule.reads)) << rule.id;
+  }
+}
+
 TEST(Chart, RefusesAnOldClusterAndMistypedValues) {
   const Arguments render = {"helm",  "template", InSource("deploy/chart"),
                             "--set", "image=a",  "--kube-version"};

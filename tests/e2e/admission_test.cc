@@ -141,6 +141,17 @@ TEST_F(Admission, UpdatesRestoreOrAreDeniedAndDeletionFinishes) {
   EXPECT_FALSE(cluster.Exists(machine));
 }
 
+TEST_F(Admission, AChangeOfTheControlPlanesNamePrefixIsJudged) {
+  UsePlatform("IBMCloud");
+  const json set = cluster.Create(ControlPlaneMachineSet());
+  EXPECT_THAT(cluster.Kubectl({"patch", "-f", "-", "--type", "merge", "-p",
+                               R"({"spec": {"machineNamePrefix": "short"}})"},
+                              ControlPlaneMachineSet().dump()),
+              Exits(0, "[destroy-scope] spec.machineNamePrefix"));
+  cluster.Delete(set);
+  UsePlatform("GCP");
+}
+
 TEST_F(Admission, OldObjectsCanBeAnnotatedScaledAndDeleted) {
   const auto kubectl = [&](const Arguments& arguments) {
     return cluster.Kubectl(arguments + Arguments{"-n", kMachineApi});

@@ -31,6 +31,9 @@ struct Rule {
   std::string_view summary;
   // Null for a rule of audit or leaks, which needs more than one object to go by.
   void (*check)(const Subject&, const AddFinding&) = nullptr;
+  // The fields that can change what it finds in a stored object. The chart's registrations must
+  // send every update of these.
+  std::vector<std::string_view> reads;
 };
 
 std::span<const Rule> Rules();

@@ -53,6 +53,8 @@ dry-run Machine must pass two of ours that fail open, even if the server hangs.
     'system:serviceaccounts:openshift-machine-config-operator']))
 {{- end }}
 
+{{- /* The fields of a spec that rules read. A test holds this list to the rules' own. */}}
+{{- $judged := list "authoritativeAPI" "clusterName" "machineNamePrefix" "providerSpec" "selector" "template" }}
 {{- $closed := ternary "Fail" "Ignore" (eq .Values.mode "enforce") -}}
 
 apiVersion: admissionregistration.k8s.io/v1
@@ -94,7 +96,7 @@ webhooks:
       - {apiGroups: [machine.openshift.io], apiVersions: ["*"], resources: [machines, machinesets, controlplanemachinesets], operations: [CREATE, UPDATE]}
     matchConditions:
       {{- include "clustermark.requester" $controllers | nindent 6 }}
-      {{- include "clustermark.changes" (list "providerSpec" "selector" "template") | nindent 6 }}
+      {{- include "clustermark.changes" $judged | nindent 6 }}
   {{- include "clustermark.webhook" (list $ (print "cluster-api" $suffix) "/validate" $policy) | nindent 2 }}
     rules:
       - {apiGroups: [cluster.x-k8s.io], apiVersions: ["*"], resources: [machines, machinesets, machinedeployments], operations: [CREATE, UPDATE]}
@@ -102,7 +104,7 @@ webhooks:
       matchLabels: {kubernetes.io/metadata.name: openshift-cluster-api}
     matchConditions:
       {{- include "clustermark.requester" $controllers | nindent 6 }}
-      {{- include "clustermark.changes" (list "clusterName" "selector" "template") | nindent 6 }}
+      {{- include "clustermark.changes" $judged | nindent 6 }}
   {{- end }}
   {{- include "clustermark.webhook" (list . "ingress" "/validate" "Ignore") | nindent 2 }}
     rules:
