@@ -217,6 +217,20 @@ TEST(Leaks, BadListingsAreNamed) {
               Exits(2, "holds no Machine"));
 }
 
+TEST(Leaks, WarnModeSoftensOnlyCheck) {
+  const Scratch folder;
+  const Arguments common = {
+      folder.Write("dump.json",
+                   ListOf({Infrastructure(), Labelled(GcpMachine("a"), kLabel, kWrongId)}).dump()),
+      "--config", folder.Write("config.yaml", "mode: warn"), "--infrastructure-name", kId};
+  const std::string listing = folder.Write("instances.json", One(GcpInstance("a")).dump());
+  EXPECT_THAT(Clustermark(Arguments{"leaks"} + common + Arguments{"--inventory", listing}),
+              Exits(1, "1 denial"));
+  EXPECT_THAT(Clustermark(Arguments{"audit"} + common), Exits(1, "1 denial"));
+  EXPECT_THAT(Clustermark(Arguments{"mutate"} + common), Exits(1, "[cluster-id]"));
+  EXPECT_THAT(Clustermark(Arguments{"check"} + common), Exits(0, "0 denials"));
+}
+
 TEST(Leaks, NoFileIsSilentlyLeftOut) {
   const Scratch folder;
   const std::string dump =

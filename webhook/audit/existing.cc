@@ -110,10 +110,7 @@ std::vector<Finding> DenialsOfNextMachine(const Object& set, const Policy& polic
             enforcing)
           .findings;
   std::erase_if(denials, [](const Finding& found) { return found.severity != Severity::kDeny; });
-  for (Finding& denial : denials) {
-    denial.field = stamp.path / denial.field;
-    if (!policy.config.enforce) denial.severity = Severity::kWarn;
-  }
+  for (Finding& denial : denials) denial.field = stamp.path / denial.field;
   return denials;
 }
 

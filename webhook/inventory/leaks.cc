@@ -129,7 +129,8 @@ void Record(const CloudResource& resource, std::vector<Fault> faults, const Poli
           .value_or(Json()));
   for (auto& [rule, finding, repair] : faults) {
     Verdict verdict;
-    Weigh(rule, std::vector{std::move(finding)}, {.object = object}, policy, verdict);
+    Weigh(rule, std::vector{std::move(finding)}, {.object = object, .audited = true}, policy,
+          verdict);
     if (verdict.findings.empty()) continue;
     const Entry& entry =
         judged.entries.emplace_back(std::move(verdict.findings[0]), resource.position);

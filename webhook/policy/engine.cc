@@ -63,7 +63,7 @@ class Collector {
     for (std::size_t i = 0; i < config.exemptions.size() && !exemption_; ++i) {
       if (Covers(config.exemptions[i], rule_, request_)) exemption_ = i;
     }
-    may_deny_ = config.enforce && !IsControlPlaneOperator(request_);
+    may_deny_ = (config.enforce || request_.audited) && !IsControlPlaneOperator(request_);
   }
 
   std::string_view rule_;

@@ -24,8 +24,10 @@ class MutateCommand final : public Command {
   }
 
   Result<Exit> Run() override {
-    const auto policy = identity_.FindPolicy();
+    auto policy = identity_.FindPolicy();
     if (!policy) return Pass(policy);
+    // `mode: warn` softens only admission, check and replay.
+    policy->config.enforce = true;
     const MutateOutput whole = format_ == "json" ? MutateOutput::kJson : MutateOutput::kYaml;
     const auto [text, report] =
         MutateFiles(paths_.Sources(), namespace_, *policy, diff_ ? MutateOutput::kDiff : whole);
