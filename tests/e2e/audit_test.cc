@@ -85,6 +85,12 @@ TEST_F(Audit, BackfillMarksOnlyWhatIsOursAndLeaksReadsTheCluster) {
   cluster.Register(pod->Url());
 
   EXPECT_THAT(cluster.Clustermark({"backfill"}), Exits(0, "=owned to 3 objects"));
+  for (const char* output : {">&-", ">/dev/full"}) {
+    EXPECT_THAT(Execute({"bash", "-c", fmt::format(R"("$0" backfill --yes {})", output),
+                         CLUSTERMARK_BINARY},
+                        "", cluster.Environment()),
+                Exits(2, "nothing was changed"));
+  }
   EXPECT_EQ(cluster.Get(ours[0]), ours[0]);
   EXPECT_THAT(cluster.Clustermark({"backfill", "--yes"}), Exits(0, "Marked 3 of 3."));
   for (const json& before : ours) {

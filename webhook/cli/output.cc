@@ -27,12 +27,15 @@ Result<> FlushOutput() {
   if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return {};
   struct stat status{};
   if (fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode)) return {};
-  return Fail("the results could not be written; is the disk full?");
+  return Fail("the results could not be written; is standard output closed, or the disk full?");
 }
 
-Exit PlanOnly() {
-  PrintError("Nothing was changed. To do this, add --yes.\n");
-  return Exit::kClean;
+Result<bool> ConfirmPlan(bool yes) {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    return Fail("the plan could not be written to standard output, so nothing was changed");
+  }
+  if (!yes) PrintError("Nothing was changed. To do this, add --yes.\n");
+  return yes;
 }
 
 bool WantsColour() {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string_view>
 
 #include "cli/command.h"
@@ -17,8 +18,8 @@ void PrintGaps(std::span<const Gap> gaps);
 // Fails if any result was lost, as on a full disk. A reader that has left is no failure.
 Result<> FlushOutput();
 
-// Ends a command that has printed its plan and was not given --yes.
-Exit PlanOnly();
+// Whether to carry out the plan that was just printed. Fails if nobody could have seen it.
+Result<bool> ConfirmPlan(bool yes);
 
 bool WantsColour();
 

@@ -39,9 +39,9 @@ class BackfillCommand final : public Command {
               : fmt::format("Add the label {}=owned to {}:\n", policy->cluster.MarkKey(),
                             Count(plan->objects.size(), "object")));
     for (const Stored& object : plan->objects) Print("  " + object.Describe() + "\n");
-    Exit status = Exit::kClean;
-    if (!plan->objects.empty())
-      status = yes_ ? Apply(**client, plan->objects, *policy) : PlanOnly();
+    const Result<bool> confirmed = plan->objects.empty() ? false : ConfirmPlan(yes_);
+    if (!confirmed) return Pass(confirmed);
+    const Exit status = *confirmed ? Apply(**client, plan->objects, *policy) : Exit::kClean;
     PrintGaps(plan->gaps);
     return plan->gaps.empty() ? status : Exit::kFailed;
   }

@@ -29,7 +29,9 @@ class ReleaseCommand final : public Command {
                       Printable(finalizer_), object.Describe(),
                       WhoClears(finalizer_, found->target.document.root()["metadata"]),
                       WhatLeaks(finalizer_)));
-    if (!yes_) return PlanOnly();
+    const auto confirmed = ConfirmPlan(yes_);
+    if (!confirmed) return Pass(confirmed);
+    if (!*confirmed) return Exit::kClean;
     const auto removed = RemoveFinalizer(*found->client, object, finalizer_);
     if (!removed) return Fail("cannot remove it: {}", removed.error().message);
     Print(*removed ? "Removed.\n" : "It went by itself meanwhile.\n");

@@ -26,8 +26,9 @@ class UninstallCommand final : public Command {
     const std::string plan = DescribeUninstall(*footprint);
     Print(plan.empty() && footprint->gaps.empty() ? "Nothing of clustermark's was found.\n" : plan);
     Result<std::vector<Gap>> gaps = footprint->gaps;
-    if (!plan.empty() && !yes_) PlanOnly();
-    if (!plan.empty() && yes_) {
+    const Result<bool> confirmed = plan.empty() ? false : ConfirmPlan(yes_);
+    if (!confirmed) return Pass(confirmed);
+    if (*confirmed) {
       gaps = Uninstall(**client, *footprint,
                        [](std::string_view step) { PrintError(fmt::format("{}\n", step)); });
     }
