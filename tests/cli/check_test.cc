@@ -1,3 +1,5 @@
+#include <sys/stat.h>
+
 #include <fstream>
 
 #include "manifest/yaml_writer.h"
@@ -117,6 +119,35 @@ TEST(Check, InAFolderOnlyRelevantBrokenFilesCount) {
               Exits(1, "0 unreadable"));
   EXPECT_THAT(Clustermark(kCheck + Arguments{folder.Path("absent")}),
               Exits(2, "absent: error: No such file"));
+}
+
+TEST(Check, NothingInAFolderIsPassedOverUnread) {
+  const Scratch folder;
+  folder.Write("good.yaml", Yaml(Machine()));
+  std::filesystem::create_symlink("unmounted", folder.Path("dangling"));
+  std::filesystem::create_symlink("loop.d", folder.Path("loop.d"));
+  ASSERT_EQ(mkfifo(folder.Path("pipe.yaml").c_str(), 0600), 0);
+  EXPECT_THAT(Clustermark(kCheck + Arguments{folder.Path()}),
+              AllOf(Exits(2, "dangling: error: cannot follow it: No such file"),
+                    Exits(2, "loop.d: error: cannot follow it"),
+                    Exits(2, "pipe.yaml: error: it is no regular file"), Exits(2, "3 unreadable")));
+  EXPECT_THAT(Clustermark(kCheck + Arguments{folder.Path(), "--exclude", "[dlp]*"}), Exits(0));
+}
+
+TEST(Check, AListThatIsMalformedOrIncompleteIsAnError) {
+  const json list = ListOf(json::array({Machine()}));
+  const std::vector<std::pair<json, std::string>> cases = {
+      {Set(list, "/items", Machine(kWrongId)), "items is a map, not a list"},
+      {Set(list, "/items", "none"), R"(items is "none", not a list)"},
+      {Set(list, "/metadata/continue", "token"), "one page of a longer list"},
+      {With(list, R"({"kind": null})"), "cut short"}};
+  for (const auto& [broken, error] : cases) {
+    EXPECT_THAT(Check(Yaml(Machine()) + "---\n" + Yaml(broken)), Exits(2, error));
+  }
+  const json other = Set(Named("example.com/v1", "AllowList", "a", "b"), "/items/c", "d");
+  for (const json& fine : {Set(list, "/items", nullptr), other}) {
+    EXPECT_THAT(Check(Yaml(Machine()) + "---\n" + Yaml(fine)), Exits(0));
+  }
 }
 
 TEST(Check, AnOversizedFileIsRefusedUnread) {

@@ -12,7 +12,7 @@ Report ScanDump(std::span<const Source> sources,
   std::vector<std::string_view> markers = JudgedGroups();
   markers.insert(markers.end(), {"LoadBalancer", "StorageClass", "PersistentVolume", "providerID"});
   return ScanFiles(sources, markers, [&](const Reading& reading) {
-    ForEachObject(reading.document.root(), "", std::bind_front(visit, std::cref(reading)));
+    reading.ForEachObject("", std::bind_front(visit, std::cref(reading)));
   });
 }
 
@@ -35,8 +35,9 @@ Result<std::optional<Cluster>> ClusterOfDump(std::span<Source> sources) {
       found = *cluster;
     };
     // The audit itself reports a file that does not parse.
-    std::ignore = ForEachDocument(
-        text, [&](const Document& document) { ForEachObject(document.root(), "", consider); });
+    std::ignore = ForEachDocument(text, [&](const Document& document) {
+      ForEachObject(document.root(), "", consider, [](const FieldPath&, const std::string&) {});
+    });
   }
   return agreed.transform([&] { return found; });
 }

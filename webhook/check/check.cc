@@ -2,7 +2,6 @@
 
 #include "check/stale_id.h"
 #include "check/unjudged.h"
-#include "manifest/objects.h"
 
 namespace clustermark {
 namespace {
@@ -51,10 +50,9 @@ bool CheckObject(const Reading& reading, const Object& object, const FieldPath& 
 Report CheckFiles(std::span<const Source> sources, std::string_view name_space,
                   const Policy& policy) {
   return ScanFiles(sources, JudgedGroups(), [&](const Reading& reading) {
-    ForEachObject(reading.document.root(), name_space,
-                  [&](const Object& object, const FieldPath& at) {
-                    CheckObject(reading, object, at, policy);
-                  });
+    reading.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
+      CheckObject(reading, object, at, policy);
+    });
   });
 }
 

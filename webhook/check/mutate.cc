@@ -2,7 +2,6 @@
 
 #include "admission/patch.h"
 #include "check/check.h"
-#include "manifest/objects.h"
 #include "manifest/yaml_writer.h"
 #include "model/json_tree.h"
 
@@ -18,13 +17,12 @@ struct Change {
 std::vector<Change> ChangesIn(const Reading& reading, std::string_view name_space,
                               const Policy& policy) {
   std::vector<Change> changes;
-  ForEachObject(
-      reading.document.root(), name_space, [&](const Object& object, const FieldPath& at) {
-        if (!CheckObject(reading, object, at, policy)) return;
-        std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
-        std::erase_if(edits, [](const Edit& edit) { return edit.IsFinalizer(); });
-        if (!edits.empty()) changes.push_back({at, object, std::move(edits)});
-      });
+  reading.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
+    if (!CheckObject(reading, object, at, policy)) return;
+    std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
+    std::erase_if(edits, [](const Edit& edit) { return edit.IsFinalizer(); });
+    if (!edits.empty()) changes.push_back({at, object, std::move(edits)});
+  });
   return changes;
 }
 

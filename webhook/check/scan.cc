@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <thread>
 
+#include "manifest/objects.h"
 #include "system/threads.h"
 
 namespace clustermark {
@@ -25,6 +26,13 @@ void Reading::AddError(const FieldPath& at, std::string message) const {
 
 void Reading::AddNote(const FieldPath& at, std::string message) const {
   report.notes.push_back({file, document.Locate(at), std::move(message)});
+}
+
+void Reading::ForEachObject(
+    std::string_view name_space,
+    const std::function<void(const Object&, const FieldPath&)>& visit) const {
+  clustermark::ForEachObject(document.root(), name_space, visit,
+                             std::bind_front(&Reading::AddError, this));
 }
 
 Entry Reading::Place(const FieldPath& at, Finding finding) const {

@@ -3,6 +3,9 @@
 
 #include <functional>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "manifest/document.h"
 #include "manifest/sources.h"
@@ -19,6 +22,9 @@ struct Reading {
 
   void AddError(const FieldPath& at, std::string message) const;
   void AddNote(const FieldPath& at, std::string message) const;
+  // A list that is malformed or incomplete is an error.
+  void ForEachObject(std::string_view name_space,
+                     const std::function<void(const Object&, const FieldPath&)>& visit) const;
   // For a finding about the object at `at`.
   Entry Place(const FieldPath& at, Finding finding) const;
 };

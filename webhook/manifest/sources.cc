@@ -63,13 +63,19 @@ class Walk {
     std::string path = entry.path();
     if (path.starts_with("./")) path.erase(0, 2);
     if (entry.path().filename() == ".git" || IsExcluded(path)) return;
-    std::error_code ignored;
+    std::error_code error;
     const std::string extension = Lowercase(entry.path().extension().native());
-    if (entry.is_directory(ignored)) {
+    if (entry.is_directory(error)) {
       AddFolder(path);
-    } else if ((extension == ".yaml" || extension == ".yml" || extension == ".json") &&
-               !entry.is_other(ignored)) {
-      sources_.push_back({.path = path, .discovered = true});
+    } else if (error) {
+      // A link that cannot be followed may have led to a folder of manifests.
+      sources_.push_back({.path = path, .error = "cannot follow it: " + error.message()});
+    } else if (extension == ".yaml" || extension == ".yml" || extension == ".json") {
+      // Reading a pipe that nobody writes to would never end.
+      sources_.push_back(
+          {.path = path,
+           .discovered = true,
+           .error = entry.is_other(error) ? "it is no regular file; to read a pipe, name it" : ""});
     }
   }
 

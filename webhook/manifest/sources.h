@@ -14,7 +14,7 @@ struct Source {
   std::string path;
   // Found by walking a folder, not named by the user.
   bool discovered = false;
-  // Why a folder could not be walked.
+  // Why it cannot be read, if the walk has already shown that.
   std::string error;
   // Of a stream, once it is kept.
   std::optional<std::string> kept;
