@@ -65,6 +65,7 @@ TEST(Mutate, ReportsADenialAndPrintsNothingOfBrokenInput) {
 }
 
 TEST(Mutate, AMapOfManyKeysTakesLinearTime) {
+  if (kIsSanitized) GTEST_SKIP() << "a sanitizer is too slow for this size";
   std::string text = kManifest + "status:\n";
   for (int i = 0; i < 300'000; ++i) text += fmt::format("  key-{:06}: a\n", i);
   // Comparing each key with all before it would take minutes.
@@ -72,6 +73,18 @@ TEST(Mutate, AMapOfManyKeysTakesLinearTime) {
       {"timeout", "90", CLUSTERMARK_BINARY, "mutate", "--infrastructure-name", kId, "-"}, text);
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(outcome.out.ends_with("  key-299999: a\n"));
+}
+
+TEST(Mutate, AFolderWithAMalformedFileOfAnyKindPrintsNothing) {
+  const Scratch folder;
+  folder.Write("machine.yaml", kManifest);
+  for (const char* broken :
+       {"kind: Deployment\nspec: [\n", "kind: Deployment\nname: {{ name }}\n"}) {
+    folder.Write("deployment.yaml", broken);
+    const Outcome outcome = Clustermark({"mutate", "--infrastructure-name", kId, folder.Path()});
+    EXPECT_THAT(outcome, Exits(2, "deployment.yaml:"));
+    EXPECT_EQ(outcome.out, "");
+  }
 }
 
 }  // namespace

@@ -11,7 +11,7 @@ Report ScanDump(std::span<const Source> sources,
                 const std::function<void(const Reading&, const Object&, const FieldPath&)>& visit) {
   std::vector<std::string_view> markers = JudgedGroups();
   markers.insert(markers.end(), {"LoadBalancer", "StorageClass", "PersistentVolume", "providerID"});
-  return ScanFiles(sources, markers, [&](const Reading& reading) {
+  return ScanFiles(sources, {markers}, [&](const Reading& reading) {
     reading.ForEachObject("", std::bind_front(visit, std::cref(reading)));
   });
 }

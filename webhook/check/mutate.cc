@@ -57,7 +57,10 @@ Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space
                     const Policy& policy, MutateOutput output) {
   std::vector<std::string> texts(sources.size());
   Mutated mutated;
-  mutated.report = ScanFiles(sources, JudgedGroups(), [&](const Reading& reading) {
+  // The output stands for all the files, so one of any kind that is left out would be pruned.
+  const ScanOptions options =
+      output == MutateOutput::kDiff ? ScanOptions{JudgedGroups()} : ScanOptions();
+  mutated.report = ScanFiles(sources, options, [&](const Reading& reading) {
     const std::vector<Change> changes = ChangesIn(reading, name_space, policy);
     texts[reading.source_index] += output == MutateOutput::kDiff
                                        ? Diff(reading, changes)

@@ -40,7 +40,7 @@ Entry Reading::Place(const FieldPath& at, Finding finding) const {
   return {std::move(finding), position, document.LineAt(position)};
 }
 
-Report ScanFiles(std::span<const Source> sources, std::span<const std::string_view> markers,
+Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
                  const std::function<void(const Reading&)>& visit) {
   std::vector<Report> parts(sources.size());
   const auto scan = [&](std::size_t index) {
@@ -51,10 +51,18 @@ Report ScanFiles(std::span<const Source> sources, std::span<const std::string_vi
       part.errors.push_back({source.Name(), {}, text.error()});
       return;
     }
-    const ReadResult read = ForEachDocument(
-        *text, [&](Document& document) { visit({index, source.Name(), document, part}); });
+    bool is_empty = true;
+    const ReadResult read = ForEachDocument(*text, [&](Document& document) {
+      is_empty = false;
+      visit({index, source.Name(), document, part});
+    });
+    if (read && is_empty && options.are_exports) {
+      part.errors.push_back(
+          {source.Name(), {}, "this is empty, as a command that failed leaves it"});
+    }
     if (read) return;
-    if (source.discovered && !HasMarker(std::move(*text), markers)) {
+    if (source.discovered && !options.markers.empty() &&
+        !HasMarker(std::move(*text), options.markers)) {
       ++part.skipped;
     } else {
       part.errors.push_back({source.Name(), read.error().position, read.error().message});

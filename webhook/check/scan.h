@@ -29,9 +29,16 @@ struct Reading {
   Entry Place(const FieldPath& at, Finding finding) const;
 };
 
-// `visit` runs on several threads, each with a file of its own. A discovered file that does not
-// parse is an error only if it holds one of `markers`; otherwise it is skipped.
-Report ScanFiles(std::span<const Source> sources, std::span<const std::string_view> markers,
+struct ScanOptions {
+  // A file in a folder that does not parse is skipped, unless it holds one of these. With none,
+  // every file matters.
+  std::vector<std::string_view> markers;
+  // The files are a command's output, so an empty one means that the command failed.
+  bool are_exports = false;
+};
+
+// `visit` runs on several threads, each with a file of its own.
+Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
                  const std::function<void(const Reading&)>& visit);
 
 bool HasMarker(std::string text, std::span<const std::string_view> markers);

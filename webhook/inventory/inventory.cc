@@ -9,19 +9,12 @@ namespace clustermark {
 std::vector<CloudResource> ReadInventory(std::span<const Source> sources, Report& report) {
   std::vector<Inventory> parts(sources.size());
   // Whatever does not parse is an error, in a folder too.
-  report.Append(ScanFiles(sources, std::array{std::string_view()}, [&](const Reading& reading) {
+  report.Append(ScanFiles(sources, {.are_exports = true}, [&](const Reading& reading) {
     Inventory& part = parts[reading.source_index];
-    part.has_document = true;
     if (ReadAwsListing(reading, part) || ReadGcpListing(reading, part)) return;
     if (!reading.report.errors.empty()) return;
     reading.AddError({}, "this is not the whole JSON output of a list command that leaks reads");
   }));
-  for (std::size_t i = 0; i < sources.size(); ++i) {
-    const std::string name = sources[i].Name();
-    if (parts[i].has_document || std::ranges::contains(report.errors, name, &Remark::source))
-      continue;
-    report.errors.push_back({name, {}, "this is empty, as a list command that failed leaves it"});
-  }
   std::map<std::string, CloudResource::Tags> balancer_tags;
   for (Inventory& part : parts) balancer_tags.merge(part.balancer_tags);
   std::vector<CloudResource> resources;

@@ -3,6 +3,9 @@
 
 #include <map>
 #include <span>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "check/scan.h"
 #include "inventory/cloud_resource.h"
@@ -13,7 +16,6 @@ struct Inventory {
   std::vector<CloudResource> resources;
   // By a balancer's id: AWS lists these apart.
   std::map<std::string, CloudResource::Tags> balancer_tags;
-  bool has_document = false;
 };
 
 // Each resource once. Errors and the count of those on their way out go to the report.
