@@ -120,6 +120,26 @@ TEST(AuditDump, CountsEveryFindingOfAHugeSetAndPrintsAHundred) {
   EXPECT_EQ(Reported(outcome).size(), 100);
 }
 
+TEST(AuditDump, AFailedOrPartialExportIsUnreadableBesideAGoodOne) {
+  const Scratch folder;
+  const json good = ListOf({Infrastructure(), Admitted(Machine())});
+  folder.Write("good.json", good.dump());
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {"", "this is empty"},
+      {ListOf(json::array()).dump(), "this export is empty"},
+      {Set(good, "/metadata/continue", "token").dump(), "one page"},
+      {R"({"apiVersion": "v1", "kind": "Status", "code": 403})", "the API server's error"},
+      {"NAME   PHASE\nworker Running\n", "not the output of"},
+      {Deployment("a", "b", {}).dump().substr(0, 60), "error"}};
+  for (const auto& [text, error] : cases) {
+    folder.Write("more.yaml", text);
+    EXPECT_THAT(Clustermark({"audit", folder.Path()}),
+                AllOf(Exits(2, error), Exits(2, "1 unreadable")));
+  }
+  folder.Write("more.yaml", Set(ListOf(json::array()), "/kind", "PodList").dump());
+  EXPECT_THAT(Clustermark({"audit", folder.Path()}), Exits(0, "1 checked"));
+}
+
 TEST(AuditDump, WritesAnOpenReport) {
   const json report =
       json::parse(Audit({Machine(kWrongId), Admitted(MachineSet())}, {"-o", "openreports"}).out);

@@ -7,11 +7,39 @@
 
 namespace clustermark {
 
+namespace {
+
+// What a failed export leaves in place of objects. Empty for a document that may be a real one.
+std::string_view SignOfFailure(Json root, bool was_named) {
+  const std::string_view kind = root["kind"].Text();
+  // A typed list, as in a must-gather, does say that there are no such objects.
+  if (kind == "List" && root["items"].Items().empty()) {
+    return "this export is empty, as it is after a missing right or a wrong namespace; if the "
+           "cluster has no such objects, leave the file out";
+  }
+  if (kind == "Status") return "this is the API server's error, not an export";
+  // A must-gather also holds JSON that is no object.
+  const bool is_object = !kind.empty() || root["metadata"].IsObject() || root["items"].IsArray() ||
+                         !root["infraID"].IsMissing();
+  if (root.IsString() || (was_named && !is_object && root.Items().empty())) {
+    return "this is not the output of `oc get -o yaml` or `-o json`";
+  }
+  return {};
+}
+
+}  // namespace
+
 Report ScanDump(std::span<const Source> sources,
                 const std::function<void(const Reading&, const Object&, const FieldPath&)>& visit) {
-  std::vector<std::string_view> markers = JudgedGroups();
-  markers.insert(markers.end(), {"LoadBalancer", "StorageClass", "PersistentVolume", "providerID"});
-  return ScanFiles(sources, {markers}, [&](const Reading& reading) {
+  // Any kind can be stuck in deletion, so every file of objects matters.
+  const ScanOptions options{.markers = {"apiVersion", "metadata"}, .are_exports = true};
+  return ScanFiles(sources, options, [&](const Reading& reading) {
+    const std::string_view failure =
+        SignOfFailure(reading.document.root(), !sources[reading.source_index].discovered);
+    if (!failure.empty()) {
+      reading.AddError({}, std::string(failure));
+      return;
+    }
     reading.ForEachObject("", std::bind_front(visit, std::cref(reading)));
   });
 }
