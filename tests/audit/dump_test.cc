@@ -140,6 +140,17 @@ TEST(AuditDump, AFailedOrPartialExportIsUnreadableBesideAGoodOne) {
   EXPECT_THAT(Clustermark({"audit", folder.Path()}), Exits(0, "1 checked"));
 }
 
+TEST(AuditDump, DifferingObjectsOfOneNameAreAllJudged) {
+  for (const char* naming : {R"({"metadata": {}})", R"({"metadata": {"uid": "same"}})",
+                             R"({"metadata": {"name": null, "generateName": "worker-"}})"}) {
+    const Scratch folder;
+    folder.Write("a.json", With(Admitted(Machine()), naming).dump());
+    folder.Write("b.json", With(Machine(kWrongId), naming).dump());
+    EXPECT_THAT(Clustermark({"audit", "--infrastructure-name", kId, folder.Path()}),
+                AllOf(Exits(1, "b.json:1:"), Exits(1, "2 checked")));
+  }
+}
+
 TEST(AuditDump, WritesAnOpenReport) {
   const json report =
       json::parse(Audit({Machine(kWrongId), Admitted(MachineSet())}, {"-o", "openreports"}).out);

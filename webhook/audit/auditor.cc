@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include <fmt/ranges.h>
+
 #include "audit/existing.h"
 #include "model/text.h"
 #include "policy/rules/checks.h"
@@ -22,13 +24,25 @@ bool MakesCloudResources(const Object& object) {
          object.root().value["spec"]["type"].Text() == "LoadBalancer";
 }
 
-// A must-gather holds some objects both alone and in a list.
+// A name is not enough: two files may hold differing objects of one name or generateName.
+std::string IdentityOf(const Object& object) {
+  const std::string_view uid = object.metadata()["uid"].Text();
+  return fmt::format(
+      "{}/{}/{}/{}/{}", object.group(), object.kind_name(), object.name_space(), object.Name(),
+      uid.empty() ? std::to_string(std::hash<std::string>()(object.root().value.Dump()))
+                  : std::string(uid));
+}
+
+// A must-gather holds some objects both alone and in a list. A copy with other findings stays.
 void DropRepeats(std::vector<Judged>& judged) {
   std::unordered_set<std::string> seen;
   std::erase_if(judged, [&](const Judged& object) {
-    return !seen.insert(fmt::format("{}/{}/{}/{}", GroupOf(object.api_version), object.kind,
-                                    object.name_space, object.name))
-                .second;
+    std::string key = object.identity;
+    for (const Entry& entry : object.entries) {
+      key += fmt::format("\n{} {} {}", entry.finding.rule, entry.finding.field.Pointer(),
+                         entry.finding.value);
+    }
+    return !seen.insert(key + fmt::to_string(object.exempted)).second;
   });
 }
 
@@ -48,7 +62,7 @@ Auditor::Auditor(const AuditOptions& options)
 Judged* Auditor::Add(const Object& object, Report& report,
                      const std::function<Entry(Finding)>& place) {
   const Policy& policy = options_.policy;
-  std::optional<std::vector<Finding>> orphans = PossibleOrphans(object);
+  auto orphans = PossibleOrphans(object);
   std::vector<Finding> stuck = StuckFinalizers(object, options_.now - options_.stuck_after);
   const bool passes_tags_on = MakesCloudResources(object);
   if (object.kind() == Kind::kOther && !orphans && stuck.empty() && !passes_tags_on) {
@@ -73,11 +87,12 @@ Judged* Auditor::Add(const Object& object, Report& report,
   const std::vector<Edit> missing = MissingEdits(object, policy);
   weigh("missing-mark", MissingMarks(object, missing, policy.cluster));
   weigh("missing-finalizer", MissingFinalizers(missing));
-  weigh(kOrphanedChild, std::move(orphans).value_or(std::vector<Finding>()));
   weigh("stuck-finalizer", std::move(stuck));
 
   Judged& judged = report.judged.emplace_back(Judged::Of(object));
-  const std::string owner = verdict.findings.empty() ? "" : OwnerNote(object);
+  judged.identity = IdentityOf(object);
+  judged.exempted = verdict.exempted;
+  const std::string owner = OwnerNote(object);
   judged.entries.reserve(verdict.findings.size());
   for (Finding& finding : verdict.findings) {
     Entry& entry = judged.entries.emplace_back(place(std::move(finding)));
@@ -86,11 +101,23 @@ Judged* Auditor::Add(const Object& object, Report& report,
     }
     if (!owner.empty()) entry.notes.push_back(owner);
   }
+  for (auto& [parent_key, finding] : std::move(orphans).value_or(decltype(orphans)::value_type())) {
+    Verdict alone;
+    Weigh(kOrphanedChild, std::vector{std::move(finding)}, request, policy, alone);
+    Suspect suspect{.exempted = alone.exempted};
+    for (Finding& kept : alone.findings) {
+      Entry& entry = suspect.entries.emplace_back(place(std::move(kept)));
+      if (!owner.empty()) entry.notes.push_back(owner);
+    }
+    const std::scoped_lock lock(mutex_);
+    suspects_[judged.identity].emplace(parent_key, std::move(suspect));
+  }
   return &judged;
 }
 
-std::optional<std::vector<Finding>> Auditor::PossibleOrphans(const Object& object) {
-  std::optional<std::vector<Finding>> findings;
+std::optional<std::vector<std::pair<std::string, Finding>>> Auditor::PossibleOrphans(
+    const Object& object) {
+  std::optional<std::vector<std::pair<std::string, Finding>>> findings;
   for (std::size_t family = 0; family < families_.size(); ++family) {
     const Collection& parent = families_[family].parent;
     if (parent.Holds(object)) {
@@ -102,14 +129,14 @@ std::optional<std::vector<Finding>> Auditor::PossibleOrphans(const Object& objec
       if (!collection.Holds(object) || object.Label(label).empty()) continue;
       if (!findings) findings.emplace();
       if (object.IsTerminating()) continue;
-      findings->push_back(
-          {.field = object.Labels().path / label,
-           .value = ParentKey(family, object.Label(label)),
-           .problem =
-               fmt::format("names {}, which does not exist",
-                           DescribeObject(parent.kind, parent.name_space, object.Label(label))),
-           .consequence = "Nothing will ever delete it, or what it holds in the cloud.",
-           .remedy = "Delete it, unless it was kept on purpose."});
+      findings->emplace_back(
+          ParentKey(family, object.Label(label)),
+          Finding{.field = object.Labels().path / label,
+                  .problem = fmt::format(
+                      "names {}, which does not exist",
+                      DescribeObject(parent.kind, parent.name_space, object.Label(label))),
+                  .consequence = "Nothing will ever delete it, or what it holds in the cloud.",
+                  .remedy = "Delete it, unless it was kept on purpose."});
     }
   }
   return findings;
@@ -121,12 +148,15 @@ void Auditor::ForgetParents(std::size_t family) { parents_.erase(ParentKey(famil
 
 void Auditor::Finish(Report& report) {
   DropRepeats(report.judged);
-  const auto is_no_orphan = [&](const Entry& entry) {
-    if (entry.finding.rule != kOrphanedChild) return false;
-    const std::string_view key = entry.finding.value;
-    return parents_.contains(key) || !parents_.contains(key.substr(0, key.find('/') + 1));
-  };
-  for (Judged& object : report.judged) std::erase_if(object.entries, is_no_orphan);
+  for (Judged& object : report.judged) {
+    const auto suspects = suspects_.extract(object.identity);
+    if (!suspects) continue;
+    for (const auto& [key, suspect] : suspects.mapped()) {
+      if (parents_.contains(key) || !parents_.contains(key.substr(0, key.find('/') + 1))) continue;
+      object.entries.append_range(suspect.entries);
+      for (const auto& [index, count] : suspect.exempted) object.exempted[index] += count;
+    }
+  }
   for (std::size_t family = 0; family < families_.size(); ++family) {
     if (parents_.contains(ParentKey(family, ""))) continue;
     report.notes.push_back(

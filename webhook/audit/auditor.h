@@ -2,9 +2,15 @@
 // at the end what needs all of them.
 #pragma once
 
+#include <chrono>
 #include <functional>
+#include <map>
 #include <mutex>
+#include <optional>
 #include <set>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "model/time.h"
 #include "policy/engine.h"
@@ -34,14 +40,22 @@ class Auditor {
   void Finish(Report& report);
 
  private:
-  // Null if the object is in no family.
-  std::optional<std::vector<Finding>> PossibleOrphans(const Object& object);
+  // A child whose finding stands only if its parent proves to be absent.
+  struct Suspect {
+    std::vector<Entry> entries;
+    std::map<std::size_t, std::size_t> exempted;
+  };
+
+  // Null if the object is in no family. Each finding comes with its parent's key.
+  std::optional<std::vector<std::pair<std::string, Finding>>> PossibleOrphans(const Object& object);
 
   const AuditOptions& options_;
   std::vector<TeardownEntry> families_;
   std::mutex mutex_;
   // `family/name` of each parent, and `family/` once any is known.
   std::set<std::string, std::less<>> parents_;
+  // By the child's identity and its parent's key.
+  std::map<std::string, std::map<std::string, Suspect>> suspects_;
 };
 
 }  // namespace clustermark

@@ -1,6 +1,7 @@
 // What check, audit and leaks found, before it is given a format.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -31,6 +32,10 @@ struct Judged {
   // Empty for one in a live cluster.
   std::string file;
   std::vector<Entry> entries;
+  // How many findings each of the config's exemptions covered, by its position.
+  std::map<std::size_t, std::size_t> exempted;
+  // Tells an audit's objects apart: two copies of one have the same.
+  std::string identity;
 
   static Judged Of(const Object& object);
   std::string Describe() const { return DescribeObject(kind, name_space, name); }
