@@ -111,14 +111,31 @@ TEST(Check, InAFolderOnlyRelevantBrokenFilesCount) {
   folder.Write("a/bad.yml", Yaml(Machine(kWrongId)));
   folder.Write("a/notes.md", Yaml(Machine(kWrongId)));
   folder.Write("chart/other.yaml", "name: {{ .Values.name }}\n");
-  folder.Write("old/set.yaml", "apiVersion: machine.openshift.io/v1beta1\nname: {{ name }}\n");
+  folder.Write("old/set.yaml", "apiVersion: machine.openshift.io/v1beta1\n\tname: a\n");
   const Outcome outcome = Clustermark(kCheck + Arguments{folder.Path()});
   EXPECT_THAT(outcome, Exits(2, "1 checked, 1 skipped, 1 unreadable: 1 denial"));
-  EXPECT_THAT(outcome.err, HasSubstr("set.yaml:2:8: error: this is an unrendered template"));
+  EXPECT_THAT(outcome.err, AllOf(HasSubstr("set.yaml:2:"), HasSubstr("tabs")));
   EXPECT_THAT(Clustermark(kCheck + Arguments{"--exclude", "old", folder.Path()}),
               Exits(1, "0 unreadable"));
   EXPECT_THAT(Clustermark(kCheck + Arguments{folder.Path("absent")}),
               Exits(2, "absent: error: No such file"));
+}
+
+TEST(Check, TemplatesAndWrappedObjectsAreUncheckedAndFailWhenStrict) {
+  const Scratch folder;
+  const std::string text = "apiVersion: machine.openshift.io/v1beta1\nname: {{ name }}\n";
+  folder.Write("good.yaml", Yaml(Machine()));
+  folder.Write("helm.yaml", text);
+  folder.Write("set.yml.j2", text);
+  folder.Write("_helpers.tpl", "{{ define \"name\" }}");
+  folder.Write("policy.yaml", Yaml(Set(Named("policy.example.com/v1", "Policy", "a", "b"),
+                                       "/spec/objects/0", MachineSet())));
+  const Outcome outcome = Clustermark(kCheck + Arguments{folder.Path(), "-o", "json"});
+  EXPECT_THAT(outcome, AllOf(Exits(0, "1 checked, 1 skipped, 3 unchecked, 0 unreadable"),
+                             Exits(0, "set.yml.j2: unchecked: this is an unrendered template")));
+  EXPECT_EQ(json::parse(outcome.out)["summary"]["unchecked"], 3);
+  EXPECT_THAT(Clustermark(kCheck + Arguments{folder.Path(), "--strict", "-o", "junit"}),
+              Exits(1, R"(failures="3")"));
 }
 
 TEST(Check, NothingInAFolderIsPassedOverUnread) {

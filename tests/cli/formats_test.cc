@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/support/test.h"
 
 namespace clustermark::test {
@@ -13,7 +15,8 @@ Outcome Report(const std::string& format, const std::string& name = "worker",
 
 TEST(Formats, Json) {
   json report = json::parse(Report("json").out);
-  EXPECT_EQ(report["summary"], json({{"checked", 1}, {"skipped", 0}, {"unreadable", 0}}));
+  EXPECT_EQ(report["summary"],
+            json({{"checked", 1}, {"skipped", 0}, {"unchecked", 0}, {"unreadable", 0}}));
   EXPECT_THAT(report["findings"][0].value("message", ""), HasSubstr(kWrongId));
   report["findings"][0].erase("message");
   EXPECT_EQ(report["findings"][0], json({{"rule", "cluster-id"},

@@ -49,7 +49,7 @@ bool CheckObject(const Reading& reading, const Object& object, const FieldPath& 
 
 Report CheckFiles(std::span<const Source> sources, std::string_view name_space,
                   const Policy& policy) {
-  return ScanFiles(sources, {JudgedGroups()}, [&](const Reading& reading) {
+  return ScanFiles(sources, ManifestScan(), [&](const Reading& reading) {
     reading.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
       CheckObject(reading, object, at, policy);
     });

@@ -58,8 +58,7 @@ Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space
   std::vector<std::string> texts(sources.size());
   Mutated mutated;
   // The output stands for all the files, so one of any kind that is left out would be pruned.
-  const ScanOptions options =
-      output == MutateOutput::kDiff ? ScanOptions{JudgedGroups()} : ScanOptions();
+  const ScanOptions options = output == MutateOutput::kDiff ? ManifestScan() : ScanOptions();
   mutated.report = ScanFiles(sources, options, [&](const Reading& reading) {
     const std::vector<Change> changes = ChangesIn(reading, name_space, policy);
     texts[reading.source_index] += output == MutateOutput::kDiff

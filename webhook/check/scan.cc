@@ -24,8 +24,8 @@ void Reading::AddError(const FieldPath& at, std::string message) const {
   report.errors.push_back({file, document.Locate(at), std::move(message)});
 }
 
-void Reading::AddNote(const FieldPath& at, std::string message) const {
-  report.notes.push_back({file, document.Locate(at), std::move(message)});
+void Reading::AddUnchecked(const FieldPath& at, std::string message) const {
+  report.unchecked.push_back({file, document.Locate(at), std::move(message)});
 }
 
 void Reading::ForEachObject(
@@ -46,16 +46,18 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
   const auto scan = [&](std::size_t index) {
     const Source& source = sources[index];
     Report& part = parts[index];
+    if (source.is_template && !options.names_templates) return;
     auto text = source.Read();
     if (!text) {
       part.errors.push_back({source.Name(), {}, text.error()});
       return;
     }
     bool is_empty = true;
-    const ReadResult read = ForEachDocument(*text, [&](Document& document) {
-      is_empty = false;
-      visit({index, source.Name(), document, part});
-    });
+    const ReadResult read = source.is_template ? std::unexpected(ReadError{.is_template = true})
+                                               : ForEachDocument(*text, [&](Document& document) {
+                                                   is_empty = false;
+                                                   visit({index, source.Name(), document, part});
+                                                 });
     if (read && is_empty && options.are_exports) {
       part.errors.push_back(
           {source.Name(), {}, "this is empty, as a command that failed leaves it"});
@@ -64,6 +66,10 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
     if (source.discovered && !options.markers.empty() &&
         !HasMarker(std::move(*text), options.markers)) {
       ++part.skipped;
+    } else if (read.error().is_template && options.names_templates) {
+      part.unchecked.push_back(
+          {source.Name(), read.error().position,
+           "this is an unrendered template; pipe what it renders to into `clustermark check -`"});
     } else {
       part.errors.push_back({source.Name(), read.error().position, read.error().message});
     }
@@ -73,6 +79,8 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
   for (Report& part : parts) report.Append(std::move(part));
   return report;
 }
+
+ScanOptions ManifestScan() { return {.markers = JudgedGroups(), .names_templates = true}; }
 
 std::vector<std::string_view> JudgedGroups() {
   std::vector<std::string_view> groups;

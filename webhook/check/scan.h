@@ -21,7 +21,7 @@ struct Reading {
   Report& report;
 
   void AddError(const FieldPath& at, std::string message) const;
-  void AddNote(const FieldPath& at, std::string message) const;
+  void AddUnchecked(const FieldPath& at, std::string message) const;
   // A list that is malformed or incomplete is an error.
   void ForEachObject(std::string_view name_space,
                      const std::function<void(const Object&, const FieldPath&)>& visit) const;
@@ -35,6 +35,8 @@ struct ScanOptions {
   std::vector<std::string_view> markers;
   // The files are a command's output, so an empty one means that the command failed.
   bool are_exports = false;
+  // A template that holds a marker is unchecked. Otherwise one in a .yaml file is an error.
+  bool names_templates = false;
 };
 
 // `visit` runs on several threads, each with a file of its own.
@@ -42,6 +44,9 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
                  const std::function<void(const Reading&)>& visit);
 
 bool HasMarker(std::string text, std::span<const std::string_view> markers);
+
+// For manifests that people wrote.
+ScanOptions ManifestScan();
 
 // The markers of files that hold objects that admission judges.
 std::vector<std::string_view> JudgedGroups();

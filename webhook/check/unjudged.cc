@@ -32,7 +32,7 @@ void NoteNested(const Reading& reading, const Field& field, const Object& wrappe
   if (!HoldsAny(field.value)) return;
   if (field.value.IsString() || IsJudgedObject(field.value)) {
     const std::string_view kind = field.value["kind"].Text();
-    reading.AddNote(
+    reading.AddUnchecked(
         field.path,
         fmt::format("the {} inside {} is not checked; check what it renders to",
                     kind.empty() ? "manifest" : kind,
@@ -66,8 +66,9 @@ void ReportUnjudged(const Reading& reading, const Object& object, const FieldPat
                      fmt::format("kind is {}, not {}", Quote(object.kind_name()), kind.name));
     return;
   }
-  ++reading.report.skipped;
-  NoteNested(reading, {root, at}, object);
+  const std::size_t before = reading.report.unchecked.size();
+  for (const auto& [key, value] : root.Members()) NoteNested(reading, {value, at / key}, object);
+  if (reading.report.unchecked.size() == before) ++reading.report.skipped;
 }
 
 }  // namespace clustermark

@@ -5,7 +5,7 @@
 
 namespace clustermark {
 
-// Counts the object as skipped, with a note for each Machine kind that is wrapped inside it.
+// Counts the object as skipped, unless Machine kinds are wrapped inside it: each is then unchecked.
 void ReportUnjudged(const Reading& reading, const Object& object, const FieldPath& at);
 
 }  // namespace clustermark

@@ -20,7 +20,7 @@ void ReportFlags::Define(Flags& flags, const std::vector<std::string>& more_form
                      .choices = {"text", "json", "junit", "sarif", "github"}};
   output.choices.append_range(more_formats);
   flags.Add(output, format);
-  flags.AddSwitch("--strict", "Exit with 1 on warnings too", strict);
+  flags.AddSwitch("--strict", "Exit with 1 on warnings, and on anything unchecked", strict);
 }
 
 Exit ReportFlags::Finish(const Report& report, std::string_view command) const {
@@ -37,8 +37,8 @@ Exit ReportFlags::Finish(const Report& report, std::string_view command) const {
 
 Exit ReportFlags::StatusOf(const Report& report) const {
   if (!report.errors.empty()) return Exit::kFailed;
-  const bool found =
-      report.Count(Severity::kDeny) > 0 || (strict && report.Count(Severity::kWarn) > 0);
+  const bool found = report.Count(Severity::kDeny) > 0 ||
+                     (strict && (report.Count(Severity::kWarn) > 0 || !report.unchecked.empty()));
   return found ? Exit::kFound : Exit::kClean;
 }
 

@@ -35,6 +35,7 @@ SortedSources SortSources(const std::vector<std::string>& inventory,
   SortedSources sorted;
   const auto sort = [&](const std::string& path, bool given_as_dump) {
     std::vector<Source> sources = ListSources({path}, excludes);
+    std::erase_if(sources, [](const Source& source) { return source.is_template; });
     std::vector<Looks> looks(sources.size());
     std::ranges::transform(sources, looks.begin(), Sniff);
     // A must-gather folder also holds files that are neither.

@@ -34,6 +34,8 @@ bool VisitAsJson(const std::string& text, Lines& lines, const Visitor& visit) {
   return true;
 }
 
+constexpr std::string_view kTemplateCause = "this is an unrendered template; render it first";
+
 // What yaml-cpp calls an illegal value is often one of these. Empty if the line shows none.
 std::string_view LikelyCause(std::string_view line) {
   std::string code(line);
@@ -41,8 +43,7 @@ std::string_view LikelyCause(std::string_view line) {
   code = code.substr(0, code.find(" #"));
   if (Trim(code).starts_with('#')) return {};
   // Helm, Jinja and ACM all use these.
-  if (code.contains("{{") || code.contains("{%"))
-    return "this is an unrendered template; render it first";
+  if (code.contains("{{") || code.contains("{%")) return kTemplateCause;
   if (code.starts_with("```")) return "this is a Markdown fence; remove it";
   if (code.starts_with('\t')) return "YAML cannot be indented with tabs; use spaces";
   if (code.contains("\xC2\xA0")) return "a no-break space is in or above this line; type a space";
@@ -120,6 +121,7 @@ ReadResult ForEachDocument(const std::string& text, const Visitor& visit) {
     const std::string_view cause = LikelyCause(lines.Line(line));
     if (!cause.empty()) result.error().message = cause;
   }
+  result.error().is_template = result.error().message == kTemplateCause;
   return result;
 }
 

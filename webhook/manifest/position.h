@@ -28,6 +28,8 @@ inline std::string Place(std::string_view file, Position position) {
 struct ReadError {
   Position position;
   std::string message;
+  // The text is not YAML yet, but would be once rendered.
+  bool is_template = false;
 
   std::string In(std::string_view file) const { return Place(file, position) + ": " + message; }
 };

@@ -1,6 +1,7 @@
 #include "manifest/sources.h"
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <set>
 
@@ -11,6 +12,8 @@ namespace clustermark {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::array kTemplateExtensions = {".gotmpl", ".j2", ".jinja", ".jinja2", ".tmpl", ".tpl"};
 
 class Walk {
  public:
@@ -76,6 +79,8 @@ class Walk {
           {.path = path,
            .discovered = true,
            .error = entry.is_other(error) ? "it is no regular file; to read a pipe, name it" : ""});
+    } else if (std::ranges::contains(kTemplateExtensions, extension) && !entry.is_other(error)) {
+      sources_.push_back({.path = path, .discovered = true, .is_template = true});
     }
   }
 

@@ -14,6 +14,8 @@ struct Source {
   std::string path;
   // Found by walking a folder, not named by the user.
   bool discovered = false;
+  // Discovered, with a template's extension. kubectl would not read it.
+  bool is_template = false;
   // Why it cannot be read, if the walk has already shown that.
   std::string error;
   // Of a stream, once it is kept.
@@ -25,8 +27,8 @@ struct Source {
   void KeepIfStream();
 };
 
-// Folders give their .yaml, .yml and .json files, recursively and in order. A glob excludes a file
-// or folder when it matches its name, its path, or any tail of its path.
+// Folders give their .yaml, .yml and .json files and their templates, recursively and in order. A
+// glob excludes a file or folder when it matches its name, its path, or any tail of its path.
 std::vector<Source> ListSources(const std::vector<std::string>& paths,
                                 const std::vector<std::string>& excludes);
 

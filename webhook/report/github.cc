@@ -29,12 +29,14 @@ std::string AsGithub(const Report& report, const ReportStyle& /*style*/) {
                       entry.position, object.Describe() + ": " + entry.Message());
     }
   }
-  for (const auto& [source, position, message] : report.errors) {
-    text += Command("error", "unreadable", source, position, message);
-  }
-  for (const auto& [source, position, message] : report.notes) {
-    text += Command("notice", "not checked", source, position, message);
-  }
+  const auto add = [&](const std::vector<Remark>& remarks, std::string_view level,
+                       std::string_view title) {
+    for (const auto& [source, position, message] : remarks)
+      text += Command(level, title, source, position, message);
+  };
+  add(report.errors, "error", "unreadable");
+  add(report.unchecked, "warning", "not checked");
+  add(report.notes, "notice", "note");
   return text;
 }
 

@@ -122,9 +122,12 @@ std::string AsJson(const Report& report, const ReportStyle& /*style*/) {
   Tree tree;
   tree["summary"] = {{"checked", report.judged.size()},
                      {"skipped", report.skipped},
+                     {"unchecked", report.unchecked.size()},
                      {"unreadable", report.Unreadable()}};
   tree["errors"] = Remarks(report.errors);
-  tree["notes"] = Remarks(report.notes);
+  std::vector<Remark> notes = report.unchecked;
+  notes.append_range(report.notes);
+  tree["notes"] = Remarks(notes);
   tree["findings"] = Tree::array();
   return DumpWithFindings(tree, report, OwnResult);
 }
@@ -136,6 +139,7 @@ std::string AsSarif(const Report& report, const ReportStyle& style) {
   }
   Tree notifications = Tree::array();
   AddSarifNotifications(report.errors, "error", notifications);
+  AddSarifNotifications(report.unchecked, "warning", notifications);
   AddSarifNotifications(report.notes, "note", notifications);
   Tree run;
   run["tool"]["driver"] = driver;
@@ -156,7 +160,7 @@ std::string AsOpenReport(const Report& report, const ReportStyle& style) {
                      {"fail", report.Count(Severity::kDeny)},
                      {"warn", report.Count(Severity::kWarn)},
                      {"error", report.errors.size()},
-                     {"skip", report.notes.size()}};
+                     {"skip", report.unchecked.size() + report.notes.size()}};
   tree["results"] = Tree::array();
   std::vector<Tree> remarks;
   const auto add_remarks = [&](const std::vector<Remark>& list, std::string_view result) {
@@ -168,6 +172,7 @@ std::string AsOpenReport(const Report& report, const ReportStyle& style) {
     }
   };
   add_remarks(report.errors, "error");
+  add_remarks(report.unchecked, "skip");
   add_remarks(report.notes, "skip");
   return DumpWithFindings(tree, report, OpenReportResult, remarks);
 }

@@ -59,12 +59,14 @@ std::string AsJunit(const Report& report, const ReportStyle& style) {
                                        entry.Message()));
     }
   }
-  for (const Remark& error : report.errors) {
-    cases.push_back({error.source, "readable", kError, {error.Prefix() + error.message}});
-  }
-  for (const Remark& note : report.notes) {
-    cases.push_back({note.source, "not checked", kSkipped, {note.Prefix() + note.message}});
-  }
+  const auto add = [&](const std::vector<Remark>& remarks, const char* name,
+                       TestCase::Outcome outcome) {
+    for (const Remark& remark : remarks)
+      cases.push_back({remark.source, name, outcome, {remark.Prefix() + remark.message}});
+  };
+  add(report.errors, "readable", kError);
+  add(report.unchecked, "not checked", style.strict ? kFailure : kSkipped);
+  add(report.notes, "note", kSkipped);
   return JunitSuite(style.command, cases);
 }
 

@@ -28,6 +28,7 @@ void Report::Append(Report other) {
   std::ranges::move(other.judged, std::back_inserter(judged));
   std::ranges::move(other.errors, std::back_inserter(errors));
   std::ranges::move(other.notes, std::back_inserter(notes));
+  std::ranges::move(other.unchecked, std::back_inserter(unchecked));
   skipped += other.skipped;
 }
 
@@ -47,8 +48,12 @@ std::size_t Report::Unreadable() const {
 }
 
 std::string Report::Summary() const {
-  return fmt::format("{} checked, {} skipped, {} unreadable: {}, {}", judged.size(), skipped,
-                     Unreadable(), clustermark::Count(Count(Severity::kDeny), "denial"),
+  const auto if_any = [](std::size_t count, std::string_view word) {
+    return count == 0 ? "" : fmt::format(", {} {}", count, word);
+  };
+  return fmt::format("{} checked, {} skipped{}, {} unreadable: {}, {}", judged.size(), skipped,
+                     if_any(unchecked.size(), "unchecked"), Unreadable(),
+                     clustermark::Count(Count(Severity::kDeny), "denial"),
                      clustermark::Count(Count(Severity::kWarn), "warning"));
 }
 

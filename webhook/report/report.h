@@ -56,13 +56,16 @@ struct Report {
   std::vector<Judged> judged;
   std::size_t skipped = 0;
   std::vector<Remark> errors;
+  // What may hold something that we judge, in a form that we cannot.
+  std::vector<Remark> unchecked;
   std::vector<Remark> notes;
 
   void Append(Report other);
   std::size_t Count(Severity severity) const;
   // How many sources have an error.
   std::size_t Unreadable() const;
-  // `3 checked, 1 skipped, 0 unreadable: 2 denials, 1 warning`.
+  // `3 checked, 1 skipped, 0 unreadable: 2 denials, 1 warning`. Other counts appear if they are not
+  // zero.
   std::string Summary() const;
 };
 

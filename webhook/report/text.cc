@@ -35,12 +35,13 @@ std::string AsText(const Report& report, const ReportStyle& style) {
 
 std::string RemarksAsText(const Report& report) {
   std::string text;
-  for (const Remark& error : report.errors) {
-    text += fmt::format("{}error: {}\n", error.Prefix(), error.message);
-  }
-  for (const Remark& note : report.notes) {
-    text += fmt::format("{}note: {}\n", note.Prefix(), note.message);
-  }
+  const auto add = [&](const std::vector<Remark>& remarks, std::string_view word) {
+    for (const Remark& remark : remarks)
+      text += fmt::format("{}{}: {}\n", remark.Prefix(), word, remark.message);
+  };
+  add(report.errors, "error");
+  add(report.unchecked, "unchecked");
+  add(report.notes, "note");
   return text;
 }
 
