@@ -18,6 +18,9 @@ Outcome Leaks(const std::string& platform, json objects, const std::vector<json>
 
 json One(const json& item) { return json::array({item}); }
 
+const json kNodeGroup = {
+    {"SecurityGroups", One(AwsGroup("sg-node", "prod-x7k2p-node", {{kAwsOwned, "owned"}}))}};
+
 Strings Commands(const Outcome& script) {
   Strings commands;
   for (const std::string_view line : Split(script.out, '\n')) {
@@ -137,7 +140,7 @@ TEST(LeaksOnAws, FindsUntaggedResourcesInUseBesideASecondCluster) {
 
 TEST(LeaksOnAws, TheLegacyTagDoesNotCountAndSharedIsDeliberate) {
   const auto judge = [](const json& instance) {
-    return Leaks("AWS", One(AwsMachine("i-1")), {AwsReservations(One(instance))});
+    return Leaks("AWS", One(AwsMachine("i-1")), {AwsReservations(One(instance)), kNodeGroup});
   };
   EXPECT_THAT(judge(AwsInstance("i-1", {{"KubernetesCluster", kId}})), Exits(1, "legacy tag"));
   EXPECT_THAT(judge(AwsInstance("i-1", {{kAwsOwned, "shared"}})), Exits(0));
@@ -151,10 +154,11 @@ TEST(LeaksOnAws, OwnedIsNeverRunForWhatTheClusterMayNotHaveMade) {
       Set(Named("v1", "Node", "", "by-hand"), "/spec/providerID", "aws:///us-east-2a/i-1");
   const json kept = Set(CsiVolume("kept", "ebs.csi.aws.com", "vol-1"),
                         "/spec/persistentVolumeReclaimPolicy", "Retain");
-  const Outcome script =
-      Leaks("AWS", {node, kept},
-            {AwsReservations(One(AwsInstance("i-1", {}))), {{"Volumes", One(AwsVolume("vol-1"))}}},
-            "script");
+  const Outcome script = Leaks("AWS", {node, kept},
+                               {AwsReservations(One(AwsInstance("i-1", {}))),
+                                kNodeGroup,
+                                {{"Volumes", One(AwsVolume("vol-1"))}}},
+                               "script");
   EXPECT_THAT(Commands(script), IsEmpty());
   EXPECT_THAT(script, AllOf(Exits(1, "\n# aws ec2 create-tags"), Exits(1, "2 denials")));
 }
@@ -229,6 +233,16 @@ TEST(Leaks, WarnModeSoftensOnlyCheck) {
   EXPECT_THAT(Clustermark(Arguments{"audit"} + common), Exits(1, "1 denial"));
   EXPECT_THAT(Clustermark(Arguments{"mutate"} + common), Exits(1, "[cluster-id]"));
   EXPECT_THAT(Clustermark(Arguments{"check"} + common), Exits(0, "0 denials"));
+}
+
+TEST(Leaks, WhatIsInUseButCannotBeJudgedIsNeverClean) {
+  const json instances = AwsReservations(One(AwsInstance("i-1", {{kAwsOwned, "owned"}})));
+  EXPECT_THAT(Leaks("AWS", One(AwsMachine("i-1")), {instances}),
+              Exits(2, "in no listing: 1 resource, such as sg-node"));
+  const json service =
+      Set(BalancedService("web", ""), "/status/loadBalancer/ingress/0", {{"ip", "192.0.2.1"}});
+  EXPECT_THAT(Leaks("AWS", {AwsMachine("i-1"), service}, {instances, kNodeGroup}),
+              AllOf(Exits(0, "1 unchecked"), Exits(0, "the balancer of Service default/web")));
 }
 
 TEST(Leaks, NoFileIsSilentlyLeftOut) {

@@ -146,9 +146,10 @@ void NoteCoverage(const Usage& usage, const Matching& matching, Report& report) 
         {.message = fmt::format("no {} was read, so what they use is not covered", kind)});
   }
   if (!matching.unlisted.empty()) {
-    report.notes.push_back(
+    report.errors.push_back(
         {.message = fmt::format(
-             "not covered, being in use but in no listing: {}, such as {}",
+             "in use but in no listing: {}, such as {}; add the listings that `clustermark leaks` "
+             "prints, or delete the objects whose resources are gone",
              Count(matching.unlisted.size(), "resource"),
              Printable(fmt::to_string(fmt::join(matching.unlisted | std::views::take(3), ", "))))});
   }

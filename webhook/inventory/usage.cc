@@ -1,5 +1,6 @@
 #include "inventory/usage.h"
 
+#include <algorithm>
 #include <array>
 
 #include "audit/audit.h"
@@ -25,7 +26,7 @@ std::optional<CloudReference> InstanceOf(std::string_view provider_id) {
                         std::string(parts[3])};
 }
 
-void ReadMachine(const Object& machine, std::vector<Use>& uses) {
+void ReadMachine(const Object& machine, Usage& usage) {
   const Json root = machine.root().value;
   Use use{.user = machine.Describe(), .origin = Origin::kCreated};
   if (const auto instance = InstanceOf(root["spec"]["providerID"].Text())) {
@@ -38,15 +39,15 @@ void ReadMachine(const Object& machine, std::vector<Use>& uses) {
               std::string(spec["zone"].Text())};
     use.is_guess = true;
   }
-  uses.push_back(std::move(use));
+  usage.uses.push_back(std::move(use));
 }
 
-void ReadNode(const Object& node, std::vector<Use>& uses) {
+void ReadNode(const Object& node, Usage& usage) {
   const auto instance = InstanceOf(node.root().value["spec"]["providerID"].Text());
-  if (instance) uses.push_back({*instance, node.Describe(), Origin::kUnclear});
+  if (instance) usage.uses.push_back({*instance, node.Describe(), Origin::kUnclear});
 }
 
-void ReadVolume(const Object& volume, std::vector<Use>& uses) {
+void ReadVolume(const Object& volume, Usage& usage) {
   const Json spec = volume.root().value["spec"];
   Origin origin = Origin::kBorrowed;
   if (volume.metadata()["annotations"]["pv.kubernetes.io/provisioned-by"].IsString()) {
@@ -56,7 +57,7 @@ void ReadVolume(const Object& volume, std::vector<Use>& uses) {
   const auto add = [&](Json handle) {
     if (!handle.IsString()) return;
     // An AWS handle, `vol-0abc` or `aws://zone/vol-0abc`, has a name and no more.
-    uses.push_back({GcpReference(kVolume, handle.Text()), volume.Describe(), origin});
+    usage.uses.push_back({GcpReference(kVolume, handle.Text()), volume.Describe(), origin});
   };
   const std::string_view driver = spec["csi"]["driver"].Text();
   if (driver == "ebs.csi.aws.com" || driver == "pd.csi.storage.gke.io") {
@@ -66,10 +67,16 @@ void ReadVolume(const Object& volume, std::vector<Use>& uses) {
   add(spec["gcePersistentDisk"]["pdName"]);
 }
 
-void ReadService(const Object& service, std::vector<Use>& uses) {
+void ReadService(const Object& service, Usage& usage) {
   for (const Json ingress : service.root().value["status"]["loadBalancer"]["ingress"].Items()) {
-    if (!ingress["hostname"].IsString()) continue;
-    uses.push_back(
+    if (!ingress["hostname"].IsString()) {
+      usage.report.unchecked.push_back(
+          {.message = fmt::format("the balancer of {} has only the address {}, which leaks cannot "
+                                  "follow; delete that Service before destroy",
+                                  service.Describe(), ingress["ip"].Describe())});
+      continue;
+    }
+    usage.uses.push_back(
         {{kBalancer, Lowercase(ingress["hostname"].Text())}, service.Describe(), Origin::kCreated});
   }
 }
@@ -77,7 +84,7 @@ void ReadService(const Object& service, std::vector<Use>& uses) {
 struct UserKind {
   std::string_view group;
   std::string_view name;
-  void (*read)(const Object&, std::vector<Use>&);
+  void (*read)(const Object&, Usage&);
 };
 
 constexpr auto kUserKinds = std::to_array<UserKind>({
@@ -98,7 +105,7 @@ Result<Usage> UsageInCluster(KubeClient& client) {
     if (!resource) continue;
     const Query query{.resource = *resource};
     const auto gaps = Survey(client, {&query, 1}, [&](std::size_t, Json item) {
-      kind.read(Object(item, {.group = kind.group, .kind = kind.name}), usage.uses);
+      kind.read(Object(item, {.group = kind.group, .kind = kind.name}), usage);
     });
     if (gaps.empty()) usage.kinds_read.emplace(kind.name);
     usage.report.errors.append_range(AsErrors(gaps));
@@ -113,13 +120,14 @@ Usage UsageInFiles(std::span<const Source> sources) {
       ScanDump(sources, [&](const Reading& reading, const Object& object, const FieldPath&) {
         for (const auto& [group, name, read] : kUserKinds) {
           if (object.kind_name() != name || object.group() != group) continue;
-          read(object, parts[reading.source_index].uses);
+          read(object, parts[reading.source_index]);
           parts[reading.source_index].kinds_read.emplace(name);
         }
       }).errors;
   for (Usage& part : parts) {
     std::ranges::move(part.uses, std::back_inserter(usage.uses));
     usage.kinds_read.merge(part.kinds_read);
+    usage.report.Append(std::move(part.report));
   }
   return usage;
 }

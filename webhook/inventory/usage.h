@@ -3,6 +3,7 @@
 
 #include <set>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "inventory/cloud_resource.h"
@@ -34,7 +35,7 @@ struct Usage {
   std::vector<Use> uses;
   // Which of Machine, Node, PersistentVolume and Service were read.
   std::set<std::string> kinds_read;
-  // Its errors only.
+  // Its errors and what is unchecked, only.
   Report report;
 };
 
