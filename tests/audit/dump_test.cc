@@ -151,6 +151,15 @@ TEST(AuditDump, DifferingObjectsOfOneNameAreAllJudged) {
   }
 }
 
+TEST(AuditDump, TakesNeitherAMaskedIdNorOneThatIsNotItsOwn) {
+  const std::string archive = ListOf({Infrastructure("xxxx-xxxxx"), Admitted(MachineSet())}).dump();
+  EXPECT_THAT(Clustermark({"audit", "-"}, archive), Exits(2, "only a masked one"));
+  EXPECT_THAT(Clustermark({"audit", "-", "--infrastructure-name", kId}, archive),
+              Exits(0, "1 checked"));
+  EXPECT_THAT(Audit(json::array({MachineSet()}), {"--infrastructure-name", "other"}),
+              Exits(2, R"(that of <stdin> is "prod-x7k2p")"));
+}
+
 TEST(AuditDump, WritesAnOpenReport) {
   const json report =
       json::parse(Audit({Machine(kWrongId), Admitted(MachineSet())}, {"-o", "openreports"}).out);

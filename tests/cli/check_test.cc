@@ -184,6 +184,10 @@ TEST(Check, GivesEveryPublicSampleItsExpectedResult) {
     const Strings row = Split(line, '\t') | std::ranges::to<Strings>();
     const std::string file = folder + "/" + row[0];
     SCOPED_TRACE(file);
+    if (row[1].starts_with("xxxx")) {
+      EXPECT_THAT(Clustermark({"check", "--infrastructure", file, "-"}), Exits(2, "masked"));
+      continue;
+    }
     if (row[3] == "-") {
       EXPECT_THAT(
           Clustermark({"check", "--infrastructure", file, "-"}, Machine("other").dump()).out,

@@ -102,7 +102,7 @@ TEST_F(Audit, BackfillMarksOnlyWhatIsOursAndLeaksReadsTheCluster) {
   for (const json& before : others) EXPECT_EQ(cluster.Get(before), before);
   EXPECT_THAT(cluster.Clustermark({"backfill", "--yes"}), Exits(0, "Nothing is to be marked."));
   EXPECT_THAT(cluster.Clustermark({"backfill", "--yes", "--infrastructure-name", kWrongId}),
-              Exits(2, "is the context right?"));
+              Exits(2, "is the context right"));
 
   const Scratch folder;
   cluster.Create(CsiVolume("data", "pd.csi.storage.gke.io",
@@ -111,6 +111,26 @@ TEST_F(Audit, BackfillMarksOnlyWhatIsOursAndLeaksReadsTheCluster) {
       "all.json", json({GcpInstance("one-off"), GcpDisk("pvc-1"), GcpDisk("other")}).dump());
   EXPECT_THAT(Reported(cluster.Clustermark({"leaks", "--inventory", listing, "-o", "json"})),
               ElementsAre("deny will-leak one-off", "deny will-leak pvc-1"));
+}
+
+TEST_F(Audit, TheLoginsIdIsNeitherOverriddenNorBorrowed) {
+  const Scratch folder;
+  cluster.Create(GcpMachine("one-off"));
+  const Arguments dead = {"--infrastructure",
+                          folder.Write("metadata.json", R"({"infraID": "dead-b2c8d"})")};
+  const Arguments leaks = {
+      "leaks", "-o", "script", "--inventory",
+      folder.Write("instances.json", json::array({GcpInstance("one-off")}).dump())};
+  for (const Arguments& command : {leaks, Arguments{"audit"}}) {
+    const Outcome outcome = cluster.Clustermark(command + dead);
+    EXPECT_THAT(outcome, Exits(2, "is the context right"));
+    EXPECT_EQ(outcome.out, "");
+  }
+
+  const Arguments audit = {"audit", folder.Write("dump.json", MachineSet("other-b2c8d").dump())};
+  EXPECT_THAT(cluster.Clustermark(audit), Exits(2, "the files hold no cluster id"));
+  EXPECT_THAT(cluster.Clustermark(audit + Arguments{"--context", "local"}),
+              Exits(1, "[cluster-id]"));
 }
 
 }  // namespace

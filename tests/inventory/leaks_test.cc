@@ -245,6 +245,24 @@ TEST(Leaks, WhatIsInUseButCannotBeJudgedIsNeverClean) {
               AllOf(Exits(0, "1 unchecked"), Exits(0, "the balancer of Service default/web")));
 }
 
+TEST(Leaks, PrintsNoCommandThatWouldMarkAnotherClustersWorkers) {
+  const Scratch folder;
+  const Arguments leaks = {"leaks",
+                           "-o",
+                           "script",
+                           "--infrastructure",
+                           folder.Write("metadata.json", R"({"infraID": "dead-b2c8d"})"),
+                           "--inventory",
+                           folder.Write("instances.json", One(GcpInstance("a")).dump()),
+                           "--",
+                           "-"};
+  for (const json& dump : {ListOf({Infrastructure(), GcpMachine("a")}), GcpMachine("a")}) {
+    const Outcome outcome = Clustermark(leaks, dump.dump());
+    EXPECT_THAT(outcome, AllOf(Exits(2, "\"dead-b2c8d\""), Exits(2, "\"prod-x7k2p\"")));
+    EXPECT_EQ(outcome.out, "");
+  }
+}
+
 TEST(Leaks, NoFileIsSilentlyLeftOut) {
   const Scratch folder;
   const std::string dump =

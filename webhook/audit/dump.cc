@@ -44,23 +44,24 @@ Report ScanDump(std::span<const Source> sources,
   });
 }
 
-Result<std::optional<Cluster>> ClusterOfDump(std::span<Source> sources) {
-  std::optional<Cluster> found;
+Result<SourcedCluster> ClusterOfDump(std::span<Source> sources) {
+  SourcedCluster found;
   Result<> agreed;
   for (Source& source : sources) {
     source.KeepIfStream();
     const std::string text = source.Read().value_or("");
-    if (!HasMarker(text, std::array{std::string_view("infrastructureName")})) continue;
+    if (!HasMarker(text, std::to_array<std::string_view>({"infrastructureName", "\"infraID\""})))
+      continue;
     const auto consider = [&](const Object& object, const FieldPath& /*at*/) {
       // Insights archives strip the kind.
       if (!object.kind_name().empty() && object.kind_name() != "Infrastructure") return;
       const auto cluster = ReadCluster(object.root().value);
-      if (!cluster) return;
-      if (found && found->id != cluster->id) {
+      if (!cluster || cluster->id.empty() || IsMaskedId(cluster->id)) return;
+      if (!found.source.empty() && found.cluster.id != cluster->id) {
         agreed = Fail("the files are of two clusters, {} and {}; give one at a time",
-                      Quote(found->id), Quote(cluster->id));
+                      Quote(found.cluster.id), Quote(cluster->id));
       }
-      found = *cluster;
+      found = {*cluster, source.Name()};
     };
     // The audit itself reports a file that does not parse.
     std::ignore = ForEachDocument(text, [&](const Document& document) {

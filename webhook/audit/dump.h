@@ -4,6 +4,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 
 #include "check/scan.h"
 #include "model/cluster.h"
@@ -14,8 +15,14 @@ namespace clustermark {
 Report ScanDump(std::span<const Source> sources,
                 const std::function<void(const Reading&, const Object&, const FieldPath&)>& visit);
 
-// By the dump's own Infrastructure, if it has one. Fails if it has those of two clusters. Streams
-// are kept, to be read again.
-Result<std::optional<Cluster>> ClusterOfDump(std::span<Source> sources);
+// A cluster, and where its id came from.
+struct SourcedCluster {
+  Cluster cluster;
+  std::string source;
+};
+
+// By the dump's own Infrastructure. The id is empty if there is none, or if it is masked. Fails if
+// the dump has those of two clusters. Streams are kept, to be read again.
+Result<SourcedCluster> ClusterOfDump(std::span<Source> sources);
 
 }  // namespace clustermark

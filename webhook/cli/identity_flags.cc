@@ -4,7 +4,6 @@
 
 #include <fmt/ranges.h>
 
-#include "audit/dump.h"
 #include "cli/output.h"
 #include "install/installation.h"
 #include "kube/identity.h"
@@ -17,6 +16,8 @@ namespace {
 
 constexpr std::string_view kHowToGiveId =
     "Give the id with --infrastructure-name ID or --infrastructure FILE";
+
+std::string SourceName(const KubeClient& client) { return "the cluster at " + client.server(); }
 
 }  // namespace
 
@@ -50,6 +51,7 @@ Result<Cluster> IdentityFlags::AskCluster(bool allow_none) {
     if (allow_none && client.error() == kNoKubeconfig) return Cluster();
     return Fail("cannot learn the cluster's id: {}. {}", client.error(), kHowToGiveId);
   }
+  source_ = SourceName(**client);
   const auto cluster = FetchCluster(**client);
   if (cluster) return *cluster;
   if (allow_none && cluster.error().NotFound()) return Cluster();
@@ -60,6 +62,7 @@ Result<Cluster> IdentityFlags::FindCluster(bool allow_none) {
   if (!name_.empty() && !file_.empty()) {
     return Fail("give --infrastructure-name or --infrastructure, not both");
   }
+  source_ = name_.empty() ? file_ : "--infrastructure-name";
   Result<Cluster> cluster = Cluster{.id = name_};
   if (name_.empty()) cluster = file_.empty() ? AskCluster(allow_none) : ReadClusterFile(file_);
   if (!cluster || (allow_none && cluster->id.empty())) return cluster;
@@ -86,6 +89,36 @@ Result<Cluster> IdentityFlags::Complete(Cluster cluster) const {
   return cluster;
 }
 
+Result<Cluster> IdentityFlags::AgreeWith(const SourcedCluster& own) {
+  if (own.cluster.id.empty()) return FindCluster();
+  is_confirmed_ = true;
+  source_ = own.source;
+  if (!IsGiven()) return Complete(own.cluster);
+  const Result<Cluster> given = FindCluster();
+  if (given && given->id != own.cluster.id) {
+    return Fail(
+        "the id from {} is {}, but that of {} is {}; is the context right, and are the files this "
+        "cluster's?",
+        Printable(source_), Quote(given->id), Printable(own.source), Quote(own.cluster.id));
+  }
+  // A bare id says nothing of the platform, or of where destroy searches.
+  return given && file_.empty() ? Complete(own.cluster) : given;
+}
+
+Result<Cluster> IdentityFlags::FindLiveCluster() {
+  if (!IsGiven())
+    return FindCluster().transform([&](Cluster own) {
+      is_confirmed_ = true;
+      return own;
+    });
+  const auto client = Client();
+  if (!client) return Pass(client);
+  const auto own = FetchCluster(**client);
+  if (!own && !own.error().NotFound() && !own.error().Forbidden())
+    return std::unexpected(own.error().message);
+  return AgreeWith({own.value_or(Cluster()), SourceName(**client)});
+}
+
 Result<Policy> IdentityFlags::FindLivePolicy() {
   const auto client = Client();
   if (!client) return Pass(client);
@@ -93,7 +126,7 @@ Result<Policy> IdentityFlags::FindLivePolicy() {
   if (!installed && !installed.error().NotFound() && !installed.error().Forbidden()) {
     return std::unexpected(installed.error().message);
   }
-  Result<Policy> policy = FindPolicy();
+  Result<Policy> policy = WithConfig(FindLiveCluster());
   if (!policy || !config_file.empty()) return policy;
   if (installed) {
     if (!installed->config) return Pass(installed->config);
@@ -106,15 +139,25 @@ Result<Policy> IdentityFlags::FindLivePolicy() {
   return policy;
 }
 
-Result<Policy> IdentityFlags::FindPolicy(std::span<Source> dump) {
+Result<Policy> IdentityFlags::WithConfig(const Result<Cluster>& cluster) const {
   const auto config = ReadConfigFile(config_file);
   if (!config) return Pass(config);
-  const auto dumped = ClusterOfDump(IsGiven() ? std::span<Source>() : dump);
-  if (!dumped) return Pass(dumped);
-  const std::optional<Cluster>& own = *dumped;
-  const Result<Cluster> cluster = own ? Complete(*own) : FindCluster();
   if (!cluster) return Pass(cluster);
-  return Policy{*cluster, *config};
+  return Policy{.cluster = *cluster, .config = *config, .id_source = source_};
+}
+
+Result<Policy> IdentityFlags::FindPolicy() { return WithConfig(FindCluster()); }
+
+Result<Policy> IdentityFlags::FindDumpPolicy(std::span<Source> dump) {
+  const auto own = ClusterOfDump(dump);
+  if (!own) return Pass(own);
+  if (own->cluster.id.empty() && !IsGiven() && kube.kubeconfig.empty() && kube.context.empty()) {
+    return Fail(
+        "the files hold no cluster id, or only a masked one. {}, or name their cluster with "
+        "--kubeconfig or --context",
+        kHowToGiveId);
+  }
+  return WithConfig(AgreeWith(*own));
 }
 
 }  // namespace clustermark

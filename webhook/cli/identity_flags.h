@@ -2,8 +2,10 @@
 #pragma once
 
 #include <memory>
+#include <span>
 #include <string>
 
+#include "audit/dump.h"
 #include "cli/command.h"
 #include "kube/client.h"
 #include "manifest/sources.h"
@@ -21,10 +23,18 @@ class IdentityFlags {
   bool IsGiven() const { return !name_.empty() || !file_.empty(); }
   // With `allow_none`, a cluster that has no id gives an empty one.
   Result<Cluster> FindCluster(bool allow_none = false);
-  // Unless the id is given, the dump's own Infrastructure comes before the live cluster's.
-  Result<Policy> FindPolicy(std::span<Source> dump = {});
-  // For a command that reads the live cluster. Without --config, the installed one applies.
+  // For manifests, which belong to no cluster yet.
+  Result<Policy> FindPolicy();
+  // These are for objects that exist, and refuse an id that is not their cluster's own. A dump
+  // without an id takes the live cluster's only with --kubeconfig or --context.
+  Result<Policy> FindDumpPolicy(std::span<Source> dump);
+  Result<Cluster> FindLiveCluster();
+  // Without --config, the installed one applies.
   Result<Policy> FindLivePolicy();
+
+  // After any of the above: where the id came from, and whether the objects' cluster has it too.
+  const std::string& source() const { return source_; }
+  bool is_confirmed() const { return is_confirmed_; }
   // Connects on first use.
   Result<std::shared_ptr<KubeClient>> Client();
 
@@ -33,6 +43,8 @@ class IdentityFlags {
 
  private:
   Result<Cluster> AskCluster(bool allow_none);
+  Result<Cluster> AgreeWith(const SourcedCluster& own);
+  Result<Policy> WithConfig(const Result<Cluster>& cluster) const;
   // Applies --platform, and checks the id.
   Result<Cluster> Complete(Cluster cluster) const;
 
@@ -40,6 +52,8 @@ class IdentityFlags {
   std::string platform_;
   std::string file_;
   std::shared_ptr<KubeClient> client_;
+  std::string source_;
+  bool is_confirmed_ = false;
 };
 
 }  // namespace clustermark

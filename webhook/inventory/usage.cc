@@ -7,6 +7,7 @@
 #include "audit/dump.h"
 #include "inventory/inventory.h"
 #include "kube/survey.h"
+#include "model/names.h"
 
 namespace clustermark {
 namespace {
@@ -28,6 +29,7 @@ std::optional<CloudReference> InstanceOf(std::string_view provider_id) {
 
 void ReadMachine(const Object& machine, Usage& usage) {
   const Json root = machine.root().value;
+  if (const auto id = machine.Label(kClusterIdLabel); !id.empty()) usage.machine_ids.emplace(id);
   Use use{.user = machine.Describe(), .origin = Origin::kCreated};
   if (const auto instance = InstanceOf(root["spec"]["providerID"].Text())) {
     use.of = *instance;
@@ -127,6 +129,7 @@ Usage UsageInFiles(std::span<const Source> sources) {
   for (Usage& part : parts) {
     std::ranges::move(part.uses, std::back_inserter(usage.uses));
     usage.kinds_read.merge(part.kinds_read);
+    usage.machine_ids.merge(part.machine_ids);
     usage.report.Append(std::move(part.report));
   }
   return usage;

@@ -35,6 +35,8 @@ struct Usage {
   std::vector<Use> uses;
   // Which of Machine, Node, PersistentVolume and Service were read.
   std::set<std::string> kinds_read;
+  // The cluster ids on the Machines' labels.
+  std::set<std::string> machine_ids;
   // Its errors and what is unchecked, only.
   Report report;
 };

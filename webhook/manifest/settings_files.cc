@@ -43,6 +43,12 @@ Result<Cluster> ReadClusterFile(const std::string& path) {
   });
   if (!read) return std::unexpected(read.error().In(path));
   if (!cluster) return Fail("--infrastructure {}: {}", Printable(path), cluster.error());
+  if (IsMaskedId(cluster->id)) {
+    return Fail(
+        "--infrastructure {}: its id is masked, as in an Insights archive; give the real one with "
+        "--infrastructure-name",
+        Printable(path));
+  }
   return cluster;
 }
 

@@ -48,6 +48,10 @@ Cluster FromInstallerMetadata(Json metadata) {
 
 }  // namespace
 
+bool IsMaskedId(std::string_view id) {
+  return id.contains("xxx") && id.find_first_not_of("x-.") == std::string_view::npos;
+}
+
 Result<Cluster> ReadCluster(Json document) {
   if (!document["infraID"].IsMissing()) return FromInstallerMetadata(document);
   // Insights archives strip the kind.

@@ -1,6 +1,8 @@
 // Learns a cluster's id, platform and scope from the documents that OpenShift keeps them in.
 #pragma once
 
+#include <string_view>
+
 #include "model/cluster.h"
 #include "model/json.h"
 
@@ -9,5 +11,8 @@ namespace clustermark {
 // Reads an Infrastructure object, a list that holds one, or the installer's metadata.json. The id
 // is as found, and may be empty.
 Result<Cluster> ReadCluster(Json document);
+
+// An Insights archive replaces each letter and digit of the id with an x.
+bool IsMaskedId(std::string_view id);
 
 }  // namespace clustermark

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -22,6 +23,8 @@ namespace clustermark {
 struct Policy {
   Cluster cluster;
   Config config;
+  // For people: the flag, file or API server that gave the id.
+  std::string id_source;
   // How many findings of one rule and severity an object keeps. The rest are counted. A real object
   // has fewer than ten.
   std::size_t findings_kept = 100;

@@ -22,7 +22,7 @@ class AuditCommand final : public Command {
   Result<Exit> Run() override {
     std::vector<Source> sources = paths_.Sources();
     const bool is_live = paths_.paths.empty();
-    auto policy = is_live ? identity_.FindLivePolicy() : identity_.FindPolicy(sources);
+    auto policy = is_live ? identity_.FindLivePolicy() : identity_.FindDumpPolicy(sources);
     if (!policy) return Pass(policy);
     options_.policy = std::move(*policy);
     options_.now = std::chrono::system_clock::now();

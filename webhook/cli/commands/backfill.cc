@@ -5,7 +5,6 @@
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/output.h"
-#include "kube/identity.h"
 #include "model/text.h"
 #include "system/threads.h"
 
@@ -27,11 +26,6 @@ class BackfillCommand final : public Command {
     if (!policy) return Pass(policy);
     const auto client = identity_.Client();
     if (!client) return Pass(client);
-    const std::string own_id = FetchCluster(**client).value_or(Cluster()).id;
-    if (!own_id.empty() && own_id != policy->cluster.id) {
-      return Fail("the id given is {}, but that of {} is {}; is the context right?",
-                  Quote(policy->cluster.id), (*client)->server(), Quote(own_id));
-    }
     const auto plan = PlanBackfill(**client, *policy);
     if (!plan) return Pass(plan);
     Print(plan->objects.empty()

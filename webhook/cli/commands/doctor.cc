@@ -19,7 +19,7 @@ class DoctorCommand final : public Command {
   Result<Exit> Run() override {
     const auto client = identity_.Client();
     if (!client) return Pass(client);
-    DoctorOptions options{.cluster = identity_.FindCluster(),
+    DoctorOptions options{.cluster = identity_.FindLiveCluster(),
                           .now = std::chrono::system_clock::now()};
     if (!identity_.config_file.empty()) {
       const auto config = ReadConfigFile(identity_.config_file);

@@ -35,7 +35,7 @@ class LeaksCommand final : public Command {
     // A dump that was named but holds no file must not fall back to the live cluster.
     const bool is_live =
         has_listings && dump.empty() && (paths_.paths.empty() || inventory_.empty());
-    const auto policy = is_live ? identity_.FindLivePolicy() : identity_.FindPolicy(dump);
+    const auto policy = FindPolicy(is_live, dump);
     if (!policy) return Pass(policy);
     const Cluster& cluster = policy->cluster;
     if (!has_listings) {
@@ -58,6 +58,15 @@ class LeaksCommand final : public Command {
     if (usage->kinds_read.empty() && usage->report.errors.empty()) {
       return Fail("the dump holds no Machine, Node, PersistentVolume or Service to compare with");
     }
+    // Marking another cluster's instances would hand them to this one's destroy.
+    if (!identity_.is_confirmed() && !usage->machine_ids.empty() &&
+        !usage->machine_ids.contains(cluster.id)) {
+      return Fail(
+          "the id from {} is {}, but the Machines are labelled {}. If the labels are what is "
+          "wrong, show that by adding the cluster's Infrastructure to the files",
+          Printable(policy->id_source), Quote(cluster.id), Quote(*usage->machine_ids.begin()));
+    }
+
     Leaks leaks = FindLeaks(resources, *usage, *policy);
     report.Append(usage->report);
     report.Append(std::move(leaks.report));
@@ -70,6 +79,12 @@ class LeaksCommand final : public Command {
   }
 
  private:
+  Result<Policy> FindPolicy(bool is_live, std::span<Source> dump) {
+    if (is_live) return identity_.FindLivePolicy();
+    return paths_.paths.empty() && inventory_.empty() ? identity_.FindPolicy()
+                                                      : identity_.FindDumpPolicy(dump);
+  }
+
   std::vector<std::string> inventory_;
   PathFlags paths_;
   IdentityFlags identity_;
