@@ -35,6 +35,8 @@ TEST(Check, ReadsLikeACompiler) {
      7 |     machine.openshift.io/cluster-api-cluster: demo-x7k2p-invalid
   Destroy finds instances by that id, so one could outlive the cluster and keep costing money.
   Set it to "demo-x7k2p".
+Judged by the id "demo-x7k2p", from )" +
+                InSource("docs/examples/infrastructure.yaml") + R"(.
 1 checked, 0 skipped, 0 unreadable: 1 denial, 0 warnings
 )");
 }

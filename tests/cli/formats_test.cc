@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <tuple>
 
 #include "tests/support/test.h"
 
@@ -15,8 +16,10 @@ Outcome Report(const std::string& format, const std::string& name = "worker",
 
 TEST(Formats, Json) {
   json report = json::parse(Report("json").out);
-  EXPECT_EQ(report["summary"],
-            json({{"checked", 1}, {"skipped", 0}, {"unchecked", 0}, {"unreadable", 0}}));
+  EXPECT_EQ(
+      report["summary"],
+      json({{"checked", 1}, {"skipped", 0}, {"exempted", 0}, {"unchecked", 0}, {"unreadable", 0}}));
+  EXPECT_EQ(report["clusters"], json::array({{{"id", kId}, {"source", "--infrastructure-name"}}}));
   EXPECT_THAT(report["findings"][0].value("message", ""), HasSubstr(kWrongId));
   report["findings"][0].erase("message");
   EXPECT_EQ(report["findings"][0], json({{"rule", "cluster-id"},
@@ -60,6 +63,32 @@ TEST(Formats, NoneLetsAFileSpeakToTheTerminal) {
     const Outcome outcome = Report(format, "a\x1b]0;x\a\xC2\x9B", "\x1b[2J.json");
     EXPECT_EQ(outcome.status, 1);
     EXPECT_EQ((outcome.out + outcome.err).find_first_of("\x1b\a\x9B"), std::string::npos) << format;
+  }
+}
+
+TEST(Formats, EachCountsWhatAnExemptionHid) {
+  const Scratch folder;
+  const Arguments flags = {
+      "-", "--infrastructure-name", kId, "--config",
+      folder.Write(
+          "c.yaml",
+          "exemptions: [{rules: [cluster-id, orphaned-child], names: ['*'], reason: adopted}]")};
+  // The Service has its parent, so no finding of its own is hidden.
+  const json objects = ListOf({MachineSet(kWrongId), Mutated(ReviewOf(IngressController("a"))),
+                               Service("openshift-ingress", "router", {{kOwnerLabel, "a"}})});
+  const std::vector<std::tuple<std::string, std::string, std::string>> cases = {
+      {"check", "text", "0 denials, 0 warnings, 3 exempted"},
+      {"check", "json", R"("exempted": 3)"},
+      {"check", "junit", R"(<property name="exempted" value="3"/>)"},
+      {"check", "sarif", R"("exempted": 3)"},
+      {"check", "github",
+       "3 findings exempted by exemptions[0] (cluster-id,orphaned-child): adopted"},
+      {"audit", "json", R"("exempted": 3)"},
+      {"audit", "openreports", "3 findings exempted"}};
+  for (const auto& [command, format, count] : cases) {
+    const Outcome outcome = Clustermark(Arguments{command, "-o", format} + flags, objects.dump());
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.out, HasSubstr(count));
   }
 }
 

@@ -93,11 +93,8 @@ std::map<std::string, std::string> AuditAnnotations(const Verdict& verdict, cons
     if (!rules.ends_with(finding.rule)) rules.append(rules.empty() ? "" : ",").append(finding.rule);
   }
   for (const std::size_t index : verdict.exempted | std::views::keys) {
-    const Exemption& exemption = config.exemptions[index];
     std::string& used = annotations["exempted"];
-    used += fmt::format("{}exemptions[{}] ({}){}{}", used.empty() ? "" : "; ", index,
-                        fmt::join(exemption.rules, ","), exemption.reason.empty() ? "" : ": ",
-                        Printable(exemption.reason));
+    used.append(used.empty() ? "" : "; ").append(config.exemptions[index].Describe(index));
   }
   return annotations;
 }
@@ -118,6 +115,7 @@ Response RespondWithVerdict(Verdict verdict, const Request& request, const Polic
   response.warnings = Warnings(verdict.findings);
   response.audit_annotations = AuditAnnotations(verdict, policy.config);
   response.findings = std::move(verdict.findings);
+  for (const std::size_t count : verdict.exempted | std::views::values) response.exempted += count;
   return response;
 }
 

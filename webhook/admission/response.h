@@ -3,6 +3,7 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "admission/review.h"
@@ -28,6 +29,7 @@ struct Response {
   std::map<std::string, std::string> audit_annotations;
   // What led to it, for logs and metrics.
   std::vector<Finding> findings;
+  std::size_t exempted = 0;
 
   bool Allowed() const { return denial.empty(); }
 };

@@ -40,7 +40,9 @@ bool CheckObject(const Reading& reading, const Object& object, const FieldPath& 
   if (!HasOnlyStringLabels(reading, object, at)) return false;
   Judged& judged = reading.report.judged.emplace_back(Judged::Of(object));
   judged.file = reading.file;
-  for (Finding& finding : Admit({.object = object}, policy).findings) {
+  Verdict verdict = Admit({.object = object}, policy);
+  judged.exempted = verdict.exempted;
+  for (Finding& finding : verdict.findings) {
     judged.entries.push_back(reading.Place(at, std::move(finding)));
   }
   NoteStaleId(reading, object, at, policy.cluster, judged);

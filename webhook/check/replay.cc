@@ -25,7 +25,8 @@ Result<> ReplayFixture(const Reading& reading, const ReplayOptions& options, Fil
   if (options.cluster) fixture->policy.cluster = *options.cluster;
   if (options.config) fixture->policy.config = *options.config;
   const Response response = Respond(fixture->phase, *review, fixture->policy);
-  outcome.reviews.push_back({reading.file, Differences(fixture->expected, response)});
+  outcome.reviews.push_back(
+      {reading.file, Differences(fixture->expected, response), {}, {}, response.exempted});
   if (options.update && !outcome.reviews.back().differences.empty()) {
     outcome.updated = EncodeFixture(fixture->phase, fixture->policy, fixture->review, response);
   }
@@ -36,7 +37,7 @@ Result<> AnswerReview(const Reading& reading, const Policy& policy, FileOutcome&
   return DecodeReview(reading.document.root()).transform([&](const Review& review) {
     const Response response = RespondInFull(review, policy);
     outcome.reviews.push_back(
-        {reading.file, {}, EncodeResponse(review, response), response.denial});
+        {reading.file, {}, EncodeResponse(review, response), response.denial, response.exempted});
   });
 }
 

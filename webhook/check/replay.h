@@ -3,6 +3,9 @@
 
 #include <functional>
 #include <optional>
+#include <span>
+#include <string>
+#include <vector>
 
 #include "check/scan.h"
 #include "policy/engine.h"
@@ -26,6 +29,7 @@ struct Replayed {
   // Of a bare review: the answer, and its denial.
   std::string answer;
   std::string denial;
+  std::size_t exempted = 0;
 };
 
 struct Replay {

@@ -31,7 +31,7 @@ Exit ReportFlags::Finish(const Report& report, std::string_view command) const {
     Print(writer->second(report, {command, kVersion, WantsColour(), strict}));
   }
   PrintError(RemarksAsText(report));
-  (format == "text" ? Print : PrintError)(report.Summary() + "\n");
+  (format == "text" ? Print : PrintError)(ClustersAsText(report) + report.Summary() + "\n");
   return StatusOf(report);
 }
 

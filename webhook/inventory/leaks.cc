@@ -131,6 +131,7 @@ void Record(const CloudResource& resource, std::vector<Fault> faults, const Poli
     Verdict verdict;
     Weigh(rule, std::vector{std::move(finding)}, {.object = object, .audited = true}, policy,
           verdict);
+    for (const auto& [index, count] : verdict.exempted) judged.exempted[index] += count;
     if (verdict.findings.empty()) continue;
     const Entry& entry =
         judged.entries.emplace_back(std::move(verdict.findings[0]), resource.position);

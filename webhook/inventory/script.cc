@@ -82,7 +82,7 @@ std::string AsScript(std::span<const Repair> repairs, const Report& report) {
     script += fmt::format("\n# {}\n", comment);
     if (!command.empty()) script += fmt::format("{}{}\n", needs_decision ? "# " : "", command);
   }
-  const std::string remarks = RemarksAsText(report);
+  const std::string remarks = RemarksAsText(report) + ClustersAsText(report);
   return script + fmt::format("\n# {}\n", fmt::join(Split(Trim(remarks), '\n'), "\n# "));
 }
 

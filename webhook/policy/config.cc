@@ -3,6 +3,9 @@
 #include <array>
 #include <ranges>
 
+#include <fmt/ranges.h>
+
+#include "model/text.h"
 #include "policy/rule.h"
 
 namespace clustermark {
@@ -60,6 +63,11 @@ Exemption ReadExemption(const Field& entry, SettingsReader& reader) {
 }
 
 }  // namespace
+
+std::string Exemption::Describe(std::size_t index) const {
+  return fmt::format("exemptions[{}] ({}){}{}", index, fmt::join(rules, ","),
+                     reason.empty() ? "" : ": ", Printable(reason));
+}
 
 std::expected<Config, SettingError> ParseConfig(Json document) {
   const Field root{document, {}};

@@ -24,6 +24,9 @@ struct Exemption {
   std::vector<std::string> users;
   std::vector<std::string> groups;
   std::string reason;
+
+  // `exemptions[0] (cluster-id): adopted`, printable.
+  std::string Describe(std::size_t index) const;
 };
 
 struct Config {

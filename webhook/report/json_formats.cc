@@ -49,6 +49,20 @@ Tree Remarks(const std::vector<Remark>& remarks) {
   return list;
 }
 
+Tree Summary(const Report& report) {
+  return {{"checked", report.judged.size()},
+          {"skipped", report.skipped},
+          {"exempted", report.Exempted()},
+          {"unchecked", report.unchecked.size()},
+          {"unreadable", report.Unreadable()}};
+}
+
+Tree Clusters(const Report& report) {
+  Tree list = Tree::array();
+  for (const auto& [id, source] : report.clusters) list.push_back({{"id", id}, {"source", source}});
+  return list;
+}
+
 Tree OwnResult(const Judged& object, const Entry& entry) {
   Tree finding;
   finding["rule"] = entry.finding.rule;
@@ -120,10 +134,8 @@ Tree OpenReportResult(const Judged& object, const Entry& entry) {
 
 std::string AsJson(const Report& report, const ReportStyle& /*style*/) {
   Tree tree;
-  tree["summary"] = {{"checked", report.judged.size()},
-                     {"skipped", report.skipped},
-                     {"unchecked", report.unchecked.size()},
-                     {"unreadable", report.Unreadable()}};
+  tree["summary"] = Summary(report);
+  tree["clusters"] = Clusters(report);
   tree["errors"] = Remarks(report.errors);
   std::vector<Remark> notes = report.unchecked;
   notes.append_range(report.notes);
@@ -145,6 +157,7 @@ std::string AsSarif(const Report& report, const ReportStyle& style) {
   run["tool"]["driver"] = driver;
   run["invocations"].push_back({{"executionSuccessful", report.errors.empty()},
                                 {"toolExecutionNotifications", notifications}});
+  run["properties"] = {{"summary", Summary(report)}, {"clusters", Clusters(report)}};
   run["results"] = Tree::array();
   Tree log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
   log["runs"].push_back(std::move(run));
@@ -154,6 +167,8 @@ std::string AsSarif(const Report& report, const ReportStyle& style) {
 std::string AsOpenReport(const Report& report, const ReportStyle& style) {
   Tree tree = {{"apiVersion", "openreports.io/v1alpha1"}, {"kind", "ClusterReport"}};
   tree["metadata"]["name"] = fmt::format("clustermark-{}", style.command);
+  tree["metadata"]["annotations"] = {{"clustermark.dev/summary", Dump(Summary(report), -1)},
+                                     {"clustermark.dev/clusters", Dump(Clusters(report), -1)}};
   tree["source"] = "clustermark";
   const auto is_clean = [](const Judged& object) { return object.entries.empty(); };
   tree["summary"] = {{"pass", std::ranges::count_if(report.judged, is_clean)},

@@ -34,7 +34,8 @@ std::string Element(const TestCase& test) {
 
 }  // namespace
 
-std::string JunitSuite(std::string_view name, std::span<const TestCase> cases) {
+std::string JunitSuite(std::string_view name, std::span<const TestCase> cases,
+                       std::span<const std::pair<std::string, std::string>> properties) {
   const auto count = [&](TestCase::Outcome outcome) {
     return std::ranges::count(cases, outcome, &TestCase::outcome);
   };
@@ -43,6 +44,11 @@ std::string JunitSuite(std::string_view name, std::span<const TestCase> cases) {
       R"(  <testsuite name="clustermark {}" tests="{}" failures="{}" errors="{}" skipped="{}">)"
       "\n",
       name, cases.size(), count(kFailure), count(kError), count(kSkipped));
+  if (!properties.empty()) xml += "    <properties>\n";
+  for (const auto& [key, value] : properties) {
+    xml += fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", key, Escape(value));
+  }
+  if (!properties.empty()) xml += "    </properties>\n";
   for (const TestCase& test : cases) xml += Element(test);
   return xml + "  </testsuite>\n</testsuites>\n";
 }
@@ -67,7 +73,12 @@ std::string AsJunit(const Report& report, const ReportStyle& style) {
   add(report.errors, "readable", kError);
   add(report.unchecked, "not checked", style.strict ? kFailure : kSkipped);
   add(report.notes, "note", kSkipped);
-  return JunitSuite(style.command, cases);
+  std::vector<std::pair<std::string, std::string>> properties = {
+      {"exempted", std::to_string(report.Exempted())}};
+  for (const auto& [id, source] : report.clusters) {
+    properties.insert(properties.end(), {{"cluster.id", id}, {"cluster.source", source}});
+  }
+  return JunitSuite(style.command, cases, properties);
 }
 
 }  // namespace clustermark

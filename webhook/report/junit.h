@@ -18,6 +18,7 @@ struct TestCase {
   std::vector<std::string> lines;
 };
 
-std::string JunitSuite(std::string_view name, std::span<const TestCase> cases);
+std::string JunitSuite(std::string_view name, std::span<const TestCase> cases,
+                       std::span<const std::pair<std::string, std::string>> properties = {});
 
 }  // namespace clustermark

@@ -24,6 +24,32 @@ bool Judged::Has(Severity severity) const {
       entries, [&](const Entry& entry) { return entry.finding.severity == severity; });
 }
 
+std::string DescribeId(std::string_view id, std::string_view source) {
+  return fmt::format("Judged by the id {}, from {}.\n", Quote(id), Printable(source));
+}
+
+void Report::NotePolicy(const Policy& policy) {
+  clusters.emplace_back(policy.cluster.id, policy.id_source);
+  std::vector<std::size_t> covered(policy.config.exemptions.size());
+  for (const Judged& object : judged) {
+    for (const auto& [index, count] : object.exempted) covered[index] += count;
+  }
+  for (const auto& [index, exemption] : std::views::enumerate(policy.config.exemptions)) {
+    if (covered[index] == 0) continue;
+    notes.push_back(
+        {.message = fmt::format("{} exempted by {}", clustermark::Count(covered[index], "finding"),
+                                exemption.Describe(index))});
+  }
+}
+
+std::size_t Report::Exempted() const {
+  std::size_t count = 0;
+  for (const Judged& object : judged) {
+    for (const std::size_t covered : object.exempted | std::views::values) count += covered;
+  }
+  return count;
+}
+
 void Report::Append(Report other) {
   std::ranges::move(other.judged, std::back_inserter(judged));
   std::ranges::move(other.errors, std::back_inserter(errors));
@@ -51,10 +77,11 @@ std::string Report::Summary() const {
   const auto if_any = [](std::size_t count, std::string_view word) {
     return count == 0 ? "" : fmt::format(", {} {}", count, word);
   };
-  return fmt::format("{} checked, {} skipped{}, {} unreadable: {}, {}", judged.size(), skipped,
+  return fmt::format("{} checked, {} skipped{}, {} unreadable: {}, {}{}", judged.size(), skipped,
                      if_any(unchecked.size(), "unchecked"), Unreadable(),
                      clustermark::Count(Count(Severity::kDeny), "denial"),
-                     clustermark::Count(Count(Severity::kWarn), "warning"));
+                     clustermark::Count(Count(Severity::kWarn), "warning"),
+                     if_any(Exempted(), "exempted"));
 }
 
 }  // namespace clustermark

@@ -3,11 +3,13 @@
 
 #include <map>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "manifest/position.h"
 #include "model/finding.h"
 #include "model/object.h"
+#include "policy/engine.h"
 
 namespace clustermark {
 
@@ -52,6 +54,9 @@ struct Remark {
   std::string Prefix() const { return source.empty() ? "" : Place(source, position) + ": "; }
 };
 
+// A line for people.
+std::string DescribeId(std::string_view id, std::string_view source);
+
 struct Report {
   std::vector<Judged> judged;
   std::size_t skipped = 0;
@@ -60,8 +65,14 @@ struct Report {
   std::vector<Remark> unchecked;
   std::vector<Remark> notes;
 
+  // Each id that was judged by, and where it came from.
+  std::vector<std::pair<std::string, std::string>> clusters;
+
+  // Once all is judged: says by which id, and what became of each exemption.
+  void NotePolicy(const Policy& policy);
   void Append(Report other);
   std::size_t Count(Severity severity) const;
+  std::size_t Exempted() const;
   // How many sources have an error.
   std::size_t Unreadable() const;
   // `3 checked, 1 skipped, 0 unreadable: 2 denials, 1 warning`. Other counts appear if they are not

@@ -33,6 +33,12 @@ std::string AsText(const Report& report, const ReportStyle& style) {
   return text;
 }
 
+std::string ClustersAsText(const Report& report) {
+  std::string text;
+  for (const auto& [id, source] : report.clusters) text += DescribeId(id, source);
+  return text;
+}
+
 std::string RemarksAsText(const Report& report) {
   std::string text;
   const auto add = [&](const std::vector<Remark>& remarks, std::string_view word) {

@@ -31,7 +31,8 @@ bool AuditOnce(const ClusterJobs& jobs, const std::stop_token& stop) {
       counts[{entry.finding.rule, entry.finding.severity}] += entry.finding.Count();
     }
   }
-  jobs.metrics.SetAudit(counts, report->Unreadable(), std::chrono::system_clock::now());
+  jobs.metrics.SetAudit(counts, report->Exempted(), report->Unreadable(),
+                        std::chrono::system_clock::now());
   jobs.log.Info("audited", {{"summary", report->Summary()},
                             {"error", report->errors.empty() ? "" : report->errors[0].message}});
   return true;

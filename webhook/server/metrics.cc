@@ -64,6 +64,8 @@ struct Metrics::Series {
   Family<Counter>& teardowns = Counters("teardowns_total", "Parents released by teardown.");
   Counter& controller_denials =
       Counters("controller_denials_total", "Denied writes of OpenShift's controllers.").Add({});
+  Counter& exempted =
+      Counters("exempted_findings_total", "Findings in reviews that an exemption covered.").Add({});
   Counter& evictions =
       Counters("evicted_connections_total", "Idle connections closed to make room.").Add({});
   Counter& dropped_lines =
@@ -73,6 +75,7 @@ struct Metrics::Series {
       Gauges("certificate_expiry_timestamp_seconds", "When the serving certificate ends.").Add({});
   Family<Gauge>& cluster = Gauges("cluster_info", "The id and platform in use.");
   Family<Gauge>& audit_findings = Gauges("audit_findings", "Findings of the last audit.");
+  Family<Gauge>& audit_exempted = Gauges("audit_exempted", "Exempted findings of the last audit.");
   Family<Gauge>& audit_gaps = Gauges("audit_unreadable", "Kinds the last audit could not read.");
   Family<Gauge>& audit_time = Gauges("audit_timestamp_seconds", "When the last audit finished.");
 
@@ -134,6 +137,7 @@ void Metrics::CountReview(Phase phase, const Review& review, const Response& res
     series_->finding_counters.at({finding.rule, finding.severity})
         ->Increment(static_cast<double>(finding.Count()));
   }
+  if (response.exempted > 0) series_->exempted.Increment(static_cast<double>(response.exempted));
   if (!response.Allowed() && review.request && IsPlatformController(*review.request)) {
     series_->controller_denials.Increment();
   }
@@ -162,7 +166,8 @@ void Metrics::SetCluster(const Cluster& cluster) {
   if (previous && previous != next) series_->cluster.Remove(previous);
 }
 
-void Metrics::SetAudit(const FindingCounts& counts, std::size_t unreadable, Time finished) {
+void Metrics::SetAudit(const FindingCounts& counts, std::size_t exempted, std::size_t unreadable,
+                       Time finished) {
   for (const Rule& rule : Rules()) {
     for (const Severity severity : {Severity::kWarn, Severity::kDeny}) {
       const auto found = counts.find({rule.id, severity});
@@ -170,6 +175,7 @@ void Metrics::SetAudit(const FindingCounts& counts, std::size_t unreadable, Time
           .Set(found == counts.end() ? 0 : static_cast<double>(found->second));
     }
   }
+  series_->audit_exempted.Add({}).Set(static_cast<double>(exempted));
   series_->audit_gaps.Add({}).Set(static_cast<double>(unreadable));
   series_->audit_time.Add({}).Set(Seconds(finished));
 }

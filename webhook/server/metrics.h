@@ -28,7 +28,8 @@ class Metrics {
   void CountTeardown(bool timed_out);
   void SetCertificateExpiry(Time expiry);
   void SetCluster(const Cluster& cluster);
-  void SetAudit(const FindingCounts& counts, std::size_t unreadable, Time finished);
+  void SetAudit(const FindingCounts& counts, std::size_t exempted, std::size_t unreadable,
+                Time finished);
 
   // The text exposition format. The arguments are figures that others keep.
   std::string Render(std::size_t open_connections, std::size_t dropped_log_lines);

@@ -27,9 +27,10 @@ class AuditCommand final : public Command {
     options_.policy = std::move(*policy);
     options_.now = std::chrono::system_clock::now();
     const auto audit_live = [&](const auto& client) { return AuditCluster(*client, options_); };
-    const Result<Report> report =
+    Result<Report> report =
         is_live ? identity_.Client().and_then(audit_live) : AuditFiles(sources, options_);
     if (!report) return Pass(report);
+    report->NotePolicy(options_.policy);
     const Exit status = report_.Finish(*report, "audit");
     if (!is_live && report->judged.empty() && report->errors.empty()) {
       return Fail("nothing was audited: the files hold no Machine, set or other audited kind");

@@ -26,6 +26,7 @@ class BackfillCommand final : public Command {
     if (!policy) return Pass(policy);
     const auto client = identity_.Client();
     if (!client) return Pass(client);
+    PrintError(DescribeId(policy->cluster.id, policy->id_source));
     const auto plan = PlanBackfill(**client, *policy);
     if (!plan) return Pass(plan);
     Print(plan->objects.empty()

@@ -40,6 +40,7 @@ class LeaksCommand final : public Command {
     const Cluster& cluster = policy->cluster;
     if (!has_listings) {
       if (report_.format != "text") return Fail("-o {} needs --inventory", report_.format);
+      PrintError(DescribeId(cluster.id, policy->id_source));
       Print(DestroyGuide(cluster));
       return Exit::kClean;
     }
@@ -70,6 +71,7 @@ class LeaksCommand final : public Command {
     Leaks leaks = FindLeaks(resources, *usage, *policy);
     report.Append(usage->report);
     report.Append(std::move(leaks.report));
+    report.NotePolicy(*policy);
     if (report_.format == "script") Print(AsScript(leaks.repairs, report));
     const Exit status = report_.Finish(report, "leaks");
     if (listings_are_whole && !resources.empty()) return status;

@@ -29,11 +29,12 @@ class MutateCommand final : public Command {
     // `mode: warn` softens only admission, check and replay.
     policy->config.enforce = true;
     const MutateOutput whole = format_ == "json" ? MutateOutput::kJson : MutateOutput::kYaml;
-    const auto [text, report] =
+    auto [text, report] =
         MutateFiles(paths_.Sources(), namespace_, *policy, diff_ ? MutateOutput::kDiff : whole);
     // A part of the manifests, piped into `apply --prune`, would delete the rest.
     if (report.errors.empty() || diff_) Print(text);
-    PrintError(AsText(report, {}) + RemarksAsText(report));
+    report.NotePolicy(*policy);
+    PrintError(AsText(report, {}) + RemarksAsText(report) + ClustersAsText(report));
     return ReportFlags().StatusOf(report);
   }
 

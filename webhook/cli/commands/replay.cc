@@ -48,10 +48,14 @@ class ReplayCommand final : public Command {
   }
 
   Result<Exit> Run() override {
-    ReplayOptions options{.find_cluster = [&] { return identity_.FindCluster(); },
-                          .update = update_};
+    const auto find_cluster = [&] {
+      Result<Cluster> cluster = identity_.FindCluster();
+      if (cluster) PrintError(DescribeId(cluster->id, identity_.source()));
+      return cluster;
+    };
+    ReplayOptions options{.find_cluster = find_cluster, .update = update_};
     if (identity_.IsGiven()) {
-      const auto cluster = identity_.FindCluster();
+      const auto cluster = find_cluster();
       if (!cluster) return Pass(cluster);
       options.cluster = *cluster;
     }
@@ -64,9 +68,12 @@ class ReplayCommand final : public Command {
     Print(format_ == "junit" ? ReplayAsJunit(replay) : ReplayAsText(replay));
     const auto changed = std::ranges::count_if(
         replay.reviews, [](const Replayed& review) { return !review.differences.empty(); });
-    PrintError(fmt::format("{}{} replayed, {} {}, {} unreadable\n", RemarksAsText(replay.report),
+    std::size_t exempted = 0;
+    for (const Replayed& review : replay.reviews) exempted += review.exempted;
+    PrintError(fmt::format("{}{} replayed, {} {}, {} unreadable{}\n", RemarksAsText(replay.report),
                            replay.reviews.size(), changed, update_ ? "updated" : "changed",
-                           replay.report.Unreadable()));
+                           replay.report.Unreadable(),
+                           exempted == 0 ? "" : fmt::format(", {} exempted", exempted)));
     if (!replay.report.errors.empty()) return Exit::kFailed;
     if (replay.reviews.empty()) return Fail("nothing was replayed: no fixture or review was found");
     const bool denied = std::ranges::any_of(
