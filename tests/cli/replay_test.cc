@@ -85,6 +85,27 @@ TEST(Replay, AFixtureOfTheFirstReleaseDiffersOnlyByTheMachineFinalizer) {
   EXPECT_THAT(Clustermark(replay), Exits(0, "1 replayed, 0 changed"));
 }
 
+TEST(Replay, AFixtureIsJudgedAtTheTimeOfItsRecording) {
+  const Scratch folder;
+  const std::string config = folder.Write(
+      "c.yaml", "exemptions: [{rules: [cluster-id], names: ['*'], expires: 2020-06-30}]");
+  EXPECT_FALSE(Webhook({{"--infrastructure-name", kId, "--config", config, "--record",
+                         folder.Path("recorded")}})
+                   .Allows(Machine(kWrongId)));
+  const json fixture =
+      json::parse(Slurp(std::filesystem::directory_iterator(folder.Path("recorded"))->path()));
+  EXPECT_THAT(Clustermark({"replay", "-"}, fixture.dump()), Exits(0, "0 changed"));
+
+  const json untimed = With(fixture, R"({"time": null})");
+  const std::string then = "2020-06-30T12:00:00Z";
+  for (const json& earlier :
+       {Set(fixture, "/time", then),
+        Set(untimed, "/review/request/object/metadata/creationTimestamp", then)}) {
+    EXPECT_THAT(Clustermark({"replay", "-"}, earlier.dump()),
+                AllOf(Exits(1, "+ allowed"), Exits(1, "1 exempted")));
+  }
+}
+
 TEST(Replay, AnswersABareReview) {
   const Arguments replay = {"replay", "--infrastructure-name", kId, "-"};
   EXPECT_THAT(Clustermark(replay, ReviewOf(Machine(kWrongId)).dump()),

@@ -99,6 +99,24 @@ TEST_F(Install, DoctorNamesEachPlantedFault) {
   cluster.Delete(secret);
 }
 
+TEST_F(Install, DoctorAndAuditGiveNoticeOfAnExemptionsEnd) {
+  const auto exemption = [](int days) {
+    const Time last = std::chrono::system_clock::now() + std::chrono::days(days);
+    return json{{"rules", {"cluster-id"}},
+                {"names", {"old*"}},
+                {"expires", FormatTime(last).substr(0, 10)}};
+  };
+  Installation installation(cluster,
+                            {{"exemptions", {exemption(-2), exemption(10), exemption(100)}}});
+  const auto pod = installation.Start();
+  EXPECT_THAT(Doctor(),
+              AllOf(Exits(0, "WARNING exemption: exemptions[0] (cluster-id) expired after"),
+                    Exits(0, "WARNING exemption: exemptions[1] (cluster-id) expires in"),
+                    Exits(0, "ok      exemption: exemptions[2]")));
+  EXPECT_THAT(cluster.Clustermark({"audit"}).err,
+              HasSubstr("note: exemptions[1] (cluster-id) expires in"));
+}
+
 TEST_F(Install, DoctorNoticesAMarkedControlPlaneProbe) {
   cluster.Unregister();
   // clustermark never does this, so another webhook has to.

@@ -26,6 +26,8 @@ TEST(Config, MistakesAreNamedWithTheirLine) {
       {"exemptions:\n- rules: [nope]\n  names: [a]", R"(exemptions[0].rules[0] is "nope")"},
       {"exemptions:\n- rules: [cluster-id]\n  names: []",
        "c.yaml:3:3: exemptions[0].names is empty"},
+      {"exemptions: [{rules: [stray], names: [a], expires: 2027-02-30}]", "not a date such as"},
+      {"exemptions: [{rules: [stray], names: [a], expires: 01/02/2027}]", "not a date such as"},
       {"mode: warn\n---\nmode: enforce", "the config is one document"},
       {"teardown: [{parent: {apiVersion: v1, kind: Namespace, namespace: a}}]",
        "needs clusterScoped"},

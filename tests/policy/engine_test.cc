@@ -94,6 +94,18 @@ TEST(Engine, AnExemptionNeedsEveryListToMatch) {
   }
 }
 
+TEST(Engine, AnExemptionCoversUntilTheEndOfItsLastDay) {
+  const auto allowed = [](const std::string& last_day, const std::string& now) {
+    Policy policy =
+        PolicyWith("exemptions: [{rules: [cluster-id], names: ['*'], expires: " + last_day + "}]");
+    policy.now = ParseTime(now).value_or(Time());
+    return Answer(Phase::kValidate, ReviewOf(Machine(kWrongId)), policy).Allowed();
+  };
+  EXPECT_TRUE(allowed("2027-01-31", "2027-01-31T23:59:59Z"));
+  EXPECT_FALSE(allowed("2027-01-31", "2027-02-01T00:00:00Z"));
+  EXPECT_TRUE(allowed("9999-12-31", "2027-02-01T00:00:00Z"));
+}
+
 TEST(Engine, OtherKindsOperationsAndSubresourcesPassUntouched) {
   const json wrong = ReviewOf(Machine(kWrongId));
   for (const json& review :

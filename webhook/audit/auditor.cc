@@ -63,7 +63,7 @@ Judged* Auditor::Add(const Object& object, Report& report,
                      const std::function<Entry(Finding)>& place) {
   const Policy& policy = options_.policy;
   auto orphans = PossibleOrphans(object);
-  std::vector<Finding> stuck = StuckFinalizers(object, options_.now - options_.stuck_after);
+  std::vector<Finding> stuck = StuckFinalizers(object, policy.now - options_.stuck_after);
   const bool passes_tags_on = MakesCloudResources(object);
   if (object.kind() == Kind::kOther && !orphans && stuck.empty() && !passes_tags_on) {
     ++report.skipped;
@@ -72,9 +72,13 @@ Judged* Auditor::Add(const Object& object, Report& report,
   const Request request{.object = object, .audited = true};
   Verdict verdict = Validate(request, policy);
   const std::vector<Finding> denials = DenialsOfNextMachine(object, policy);
+  const std::size_t by_the_set = verdict.findings.size();
   for (const Finding& denial : denials) {
-    if (std::ranges::contains(verdict.findings, denial.field, &Finding::field)) continue;
-    verdict.findings.push_back(denial);
+    const auto covers_it = [&](const Finding& own) {
+      return own.field == denial.field || (own.rule == denial.rule && own.omitted > 0);
+    };
+    if (std::ranges::none_of(verdict.findings | std::views::take(by_the_set), covers_it))
+      verdict.findings.push_back(denial);
   }
   const std::size_t by_admission = verdict.findings.size();
   const auto weigh = [&](std::string_view rule, std::vector<Finding> findings) {

@@ -20,7 +20,6 @@ namespace clustermark {
 
 struct AuditOptions {
   Policy policy;
-  Time now;
   // A node's drain can take most of an hour.
   Duration stuck_after = std::chrono::hours(1);
 };

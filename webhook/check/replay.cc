@@ -18,7 +18,7 @@ struct FileOutcome {
 };
 
 Result<> ReplayFixture(const Reading& reading, const ReplayOptions& options, FileOutcome& outcome) {
-  auto fixture = DecodeFixture(reading.document.root());
+  auto fixture = DecodeFixture(reading.document.root(), options.now);
   if (!fixture) return Pass(fixture);
   const auto review = DecodeReview(fixture->review);
   if (!review) return Fail("review: {}", review.error());
@@ -67,7 +67,8 @@ Replay ReplayFiles(std::span<const Source> sources, const ReplayOptions& options
       done = ReplayFixture(reading, options, outcome);
     } else if (root["kind"].Text() == "AdmissionReview") {
       done = cluster.get().and_then([&](const Cluster& found) {
-        return AnswerReview(reading, {found, options.config.value_or(Config())}, outcome);
+        return AnswerReview(reading, {found, options.config.value_or(Config()), options.now},
+                            outcome);
       });
     } else if (sources[reading.source_index].discovered) {
       ++reading.report.skipped;

@@ -20,6 +20,8 @@ struct ReplayOptions {
   std::function<Result<Cluster>()> find_cluster;
   // Rewrite the fixtures whose responses differ.
   bool update = false;
+  // For a review that records no time.
+  Time now;
 };
 
 struct Replayed {

@@ -143,7 +143,10 @@ Result<Policy> IdentityFlags::WithConfig(const Result<Cluster>& cluster) const {
   const auto config = ReadConfigFile(config_file);
   if (!config) return Pass(config);
   if (!cluster) return Pass(cluster);
-  return Policy{.cluster = *cluster, .config = *config, .id_source = source_};
+  return Policy{.cluster = *cluster,
+                .config = *config,
+                .now = std::chrono::system_clock::now(),
+                .id_source = source_};
 }
 
 Result<Policy> IdentityFlags::FindPolicy() { return WithConfig(FindCluster()); }

@@ -6,7 +6,7 @@
 namespace clustermark {
 
 struct Diagnosis {
-  enum class Status { kOk, kSkipped, kFailed, kUnknown };
+  enum class Status { kOk, kSkipped, kWarning, kFailed, kUnknown };
 
   std::string check;
   Status status = Status::kOk;

@@ -32,7 +32,8 @@ class Doctor {
                      fmt::format("{} on {}", cluster->id,
                                  cluster->platform.empty() ? "any platform" : cluster->platform))
             : Failed("id", cluster.error(), "The server needs the id too, and stops without it."));
-    const Policy policy{cluster.value_or(Cluster()), ReadConfig()};
+    const Policy policy{cluster.value_or(Cluster()), ReadConfig(), options_.now};
+    CheckExemptions(policy);
     for (const Resource& kind : RegistrationKinds()) CheckRegistration(kind, policy.config);
     Add(CheckEndpoints(client_, webhooks_.empty() ? Json() : webhooks_.back()["clientConfig"]));
     Add(CheckCertificate(client_, webhooks_, FetchDeployment(), options_.now));
@@ -79,6 +80,21 @@ class Doctor {
                : Failed("config", config.error(),
                         "Correct the chart's values: no new pod can start."));
     return config.value_or(Config());
+  }
+
+  void CheckExemptions(const Policy& policy) {
+    // Long enough to replace a MachineSet in a maintenance window.
+    constexpr std::chrono::days kNotice{30};
+    for (const auto& [index, exemption] : std::views::enumerate(policy.config.exemptions)) {
+      const auto left = exemption.DaysLeft(policy.now);
+      if (!left) continue;
+      Diagnosis diagnosis = Passed("exemption", exemption.DescribeExpiry(index, policy.now));
+      if (*left <= kNotice) {
+        diagnosis.status = Diagnosis::Status::kWarning;
+        diagnosis.remedy = "Repair what it was for and remove it, or give it a later date.";
+      }
+      Add(diagnosis);
+    }
   }
 
   void CheckRegistration(const Resource& kind, const Config& config) {

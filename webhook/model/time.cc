@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cstdint>
+#include <format>
 #include <sstream>
 
 #include <fmt/chrono.h>
@@ -23,6 +24,14 @@ std::optional<Time> ParseTime(std::string_view text) {
 
 std::string FormatTime(Time time) {
   return fmt::format("{:%FT%TZ}", std::chrono::floor<std::chrono::seconds>(time));
+}
+
+std::optional<Date> ParseDate(std::string_view text) {
+  std::istringstream stream{std::string(text)};
+  Date date;
+  if (!std::chrono::from_stream(stream, "%F", date) || std::format("{:%F}", date) != text)
+    return std::nullopt;
+  return date;
 }
 
 std::optional<Duration> ParseDuration(std::string_view text) {

@@ -1,6 +1,7 @@
 #include "policy/config.h"
 
 #include <array>
+#include <format>
 #include <ranges>
 
 #include <fmt/ranges.h>
@@ -42,7 +43,7 @@ void ReadEdits(const Field& edits, SettingsReader& reader, Config& config) {
 }
 
 Exemption ReadExemption(const Field& entry, SettingsReader& reader) {
-  reader.ExpectMap(entry, {"rules", "names", "namespaces", "users", "groups", "reason"});
+  reader.ExpectMap(entry, {"rules", "names", "namespaces", "users", "groups", "reason", "expires"});
   Exemption exemption{
       .rules = reader.Strings(entry["rules"]),
       .names = reader.Strings(entry["names"]),
@@ -51,6 +52,13 @@ Exemption ReadExemption(const Field& entry, SettingsReader& reader) {
       .groups = reader.Strings(entry["groups"]),
       .reason = reader.Text(entry["reason"]),
   };
+  if (const Field expires = entry["expires"]; !expires.value.IsMissing()) {
+    exemption.expires = ParseDate(expires.value.Text());
+    if (!exemption.expires) {
+      reader.Reject(expires.path,
+                    fmt::format("is {}, not a date such as 2027-01-31", expires.value.Describe()));
+    }
+  }
   for (const Field& rule : entry["rules"].Items()) reader.Choice(rule, RuleIds());
   if (exemption.rules.empty()) reader.Reject(entry.path, "needs rules: the ones to exempt from");
   if (exemption.names.empty() && exemption.namespaces.empty() && exemption.users.empty() &&
@@ -67,6 +75,21 @@ Exemption ReadExemption(const Field& entry, SettingsReader& reader) {
 std::string Exemption::Describe(std::size_t index) const {
   return fmt::format("exemptions[{}] ({}){}{}", index, fmt::join(rules, ","),
                      reason.empty() ? "" : ": ", Printable(reason));
+}
+
+std::optional<std::chrono::days> Exemption::DaysLeft(Time now) const {
+  return expires.transform(
+      [&](Date last) { return last - std::chrono::floor<std::chrono::days>(now); });
+}
+
+std::string Exemption::DescribeExpiry(std::size_t index, Time now) const {
+  const auto left = DaysLeft(now);
+  if (!left || !expires) return "";
+  const std::string name = fmt::format("exemptions[{}] ({})", index, fmt::join(rules, ","));
+  const std::string date = std::format("{:%F}", *expires);
+  if (left->count() < 0) return fmt::format("{} expired after {}, and covers nothing", name, date);
+  return fmt::format("{} expires {}, after {}", name,
+                     left->count() == 0 ? "today" : "in " + Count(left->count(), "day"), date);
 }
 
 std::expected<Config, SettingError> ParseConfig(Json document) {

@@ -1,8 +1,10 @@
 // The config file's meaning. Every command reads the same file.
 #pragma once
 
+#include <chrono>
 #include <expected>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -24,9 +26,15 @@ struct Exemption {
   std::vector<std::string> users;
   std::vector<std::string> groups;
   std::string reason;
+  // The last day on which it covers anything, in UTC.
+  std::optional<Date> expires;
 
   // `exemptions[0] (cluster-id): adopted`, printable.
   std::string Describe(std::size_t index) const;
+  // Negative once it has expired.
+  std::optional<std::chrono::days> DaysLeft(Time now) const;
+  // `exemptions[0] (cluster-id) expires in 3 days, after 2027-01-31`. Empty if it never does.
+  std::string DescribeExpiry(std::size_t index, Time now) const;
 };
 
 struct Config {

@@ -61,7 +61,9 @@ class Collector {
     const Config& config = policy_.config;
     if (const auto set = config.rules.find(rule_); set != config.rules.end()) level_ = set->second;
     for (std::size_t i = 0; i < config.exemptions.size() && !exemption_; ++i) {
-      if (Covers(config.exemptions[i], rule_, request_)) exemption_ = i;
+      const auto left = config.exemptions[i].DaysLeft(policy_.now);
+      if ((!left || left->count() >= 0) && Covers(config.exemptions[i], rule_, request_))
+        exemption_ = i;
     }
     may_deny_ = (config.enforce || request_.audited) && !IsControlPlaneOperator(request_);
   }

@@ -23,6 +23,8 @@ namespace clustermark {
 struct Policy {
   Cluster cluster;
   Config config;
+  // Decides which exemptions have expired.
+  Time now;
   // For people: the flag, file or API server that gave the id.
   std::string id_source;
   // How many findings of one rule and severity an object keeps. The rest are counted. A real object

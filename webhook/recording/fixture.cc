@@ -48,6 +48,16 @@ void AddMissing(std::string_view sign, const std::vector<std::string>& lines,
   }
 }
 
+// Release 0.1.0 recorded no time, but the API server stamps a write with its own.
+std::optional<Time> RecordingTime(Json fixture) {
+  if (const auto time = ParseTime(fixture["time"].Text())) return time;
+  const Json metadata = fixture["review"]["request"]["object"]["metadata"];
+  std::optional<Time> latest = ParseTime(metadata["creationTimestamp"].Text());
+  for (const Json write : metadata["managedFields"].Items())
+    latest = std::max(latest, ParseTime(write["time"].Text()));
+  return latest;
+}
+
 Result<Cluster> DecodeCluster(Json facts) {
   Cluster cluster{.id = std::string(facts["id"].Text())};
   if (!facts["id"].IsString()) return Fail("cluster.id is {}", facts["id"].Describe());
@@ -66,7 +76,7 @@ Result<Cluster> DecodeCluster(Json facts) {
 
 }  // namespace
 
-Result<Fixture> DecodeFixture(Json document) {
+Result<Fixture> DecodeFixture(Json document, Time now) {
   if (document["format"].Integer() != kFormat) {
     return Fail("format is {}, but this release reads format {}", document["format"].Describe(),
                 kFormat);
@@ -80,7 +90,7 @@ Result<Fixture> DecodeFixture(Json document) {
   const auto config = ParseConfig(document["config"]);
   if (!config) return Fail("config: {}", config.error().message);
   return Fixture{.phase = phase == ToString(Phase::kMutate) ? Phase::kMutate : Phase::kValidate,
-                 .policy = {*cluster, *config},
+                 .policy = {*cluster, *config, RecordingTime(document).value_or(now)},
                  .review = document["review"],
                  .expected = document["response"]};
 }
@@ -91,6 +101,7 @@ std::string EncodeFixture(Phase phase, const Policy& policy, Json review,
   tree["kind"] = "AdmissionFixture";
   tree["format"] = kFormat;
   tree["phase"] = ToString(phase);
+  tree["time"] = FormatTime(policy.now);
   tree["cluster"] = {{"id", policy.cluster.id},
                      {"platform", policy.cluster.platform},
                      {"scope", policy.cluster.scope}};

@@ -19,7 +19,8 @@ struct Fixture {
 
 inline bool IsFixture(Json document) { return document["kind"].Text() == "AdmissionFixture"; }
 
-Result<Fixture> DecodeFixture(Json document);
+// `now` is for a fixture that shows no time of its own.
+Result<Fixture> DecodeFixture(Json document, Time now);
 
 // Leaves out the requester's `extra`, which holds credential ids and scopes.
 std::string EncodeFixture(Phase phase, const Policy& policy, Json review, const Response& response);

@@ -35,6 +35,8 @@ void Report::NotePolicy(const Policy& policy) {
     for (const auto& [index, count] : object.exempted) covered[index] += count;
   }
   for (const auto& [index, exemption] : std::views::enumerate(policy.config.exemptions)) {
+    if (exemption.expires)
+      notes.push_back({.message = exemption.DescribeExpiry(index, policy.now)});
     if (covered[index] == 0) continue;
     notes.push_back(
         {.message = fmt::format("{} exempted by {}", clustermark::Count(covered[index], "finding"),

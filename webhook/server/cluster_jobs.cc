@@ -15,7 +15,8 @@ namespace {
 
 // False if it should soon be tried again.
 bool AuditOnce(const ClusterJobs& jobs, const std::stop_token& stop) {
-  AuditOptions options{*jobs.policy.Get(), std::chrono::system_clock::now()};
+  AuditOptions options{*jobs.policy.Get()};
+  options.policy.now = std::chrono::system_clock::now();
   // Only counts are exported.
   options.policy.findings_kept = 1;
   if (options.policy.cluster.id.empty()) return false;

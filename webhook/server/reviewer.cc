@@ -39,7 +39,7 @@ HttpReply Reviewer::Handle(const HttpRequest& request) {
   if (!review) return Refuse(400, "the body is no AdmissionReview: " + review.error());
 
   const Phase phase = request.path == "/mutate" ? Phase::kMutate : Phase::kValidate;
-  const std::shared_ptr<const Policy> policy = policy_.Get();
+  const std::shared_ptr<const Policy> policy = CurrentPolicy();
   const Response response = Respond(phase, *review, *policy);
   HttpReply reply{200, EncodeResponse(*review, response), "application/json"};
   LogAnswer(phase, *review, response);
@@ -59,6 +59,14 @@ BufferPool<std::string>::Lease Reviewer::ReadBody(const HttpRequest& request) {
     return request.read_body({data, size}, gives_way) ? size : 0;
   });
   return body->size() == size ? std::move(body) : nullptr;
+}
+
+// The time is a part of the snapshot, to the second, so that a recording keeps it too.
+std::shared_ptr<const Policy> Reviewer::CurrentPolicy() {
+  const Time now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  if (auto policy = policy_.Get(); policy->now == now) return policy;
+  policy_.Replace(&Policy::now, now);
+  return policy_.Get();
 }
 
 HttpReply Reviewer::Refuse(int status, std::string_view cause) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <limits>
+#include <memory>
 #include <string>
 #include <string_view>
 
@@ -20,7 +21,7 @@ inline constexpr std::size_t kMaxReviewSize = 8 << 20;
 class Reviewer {
  public:
   // The recorder may be null.
-  Reviewer(const Live<Policy>& policy, Metrics& metrics, const Log& log, Recorder* recorder)
+  Reviewer(Live<Policy>& policy, Metrics& metrics, const Log& log, Recorder* recorder)
       : policy_(policy), metrics_(metrics), log_(log), recorder_(recorder) {}
 
   HttpReply Handle(const HttpRequest& request);
@@ -28,10 +29,11 @@ class Reviewer {
 
  private:
   BufferPool<std::string>::Lease ReadBody(const HttpRequest& request);
+  std::shared_ptr<const Policy> CurrentPolicy();
   HttpReply Refuse(int status, std::string_view cause);
   void LogAnswer(Phase phase, const Review& review, const Response& response) const;
 
-  const Live<Policy>& policy_;
+  Live<Policy>& policy_;
   Metrics& metrics_;
   const Log& log_;
   Recorder* recorder_;

@@ -25,7 +25,6 @@ class AuditCommand final : public Command {
     auto policy = is_live ? identity_.FindLivePolicy() : identity_.FindDumpPolicy(sources);
     if (!policy) return Pass(policy);
     options_.policy = std::move(*policy);
-    options_.now = std::chrono::system_clock::now();
     const auto audit_live = [&](const auto& client) { return AuditCluster(*client, options_); };
     Result<Report> report =
         is_live ? identity_.Client().and_then(audit_live) : AuditFiles(sources, options_);

@@ -29,7 +29,7 @@ class DoctorCommand final : public Command {
     const auto diagnoses = Diagnose(**client, options);
     if (!diagnoses) return Pass(diagnoses);
     for (const auto& [check, status, detail, remedy] : *diagnoses) {
-      constexpr std::array kWords = {"ok", "skipped", "FAILED", "UNKNOWN"};
+      constexpr std::array kWords = {"ok", "skipped", "WARNING", "FAILED", "UNKNOWN"};
       Print(fmt::format("{:8}{}: {}\n", kWords.at(std::to_underlying(status)), check, detail));
       if (!remedy.empty()) Print(fmt::format("{:8}{}\n", "", remedy));
     }

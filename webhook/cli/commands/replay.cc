@@ -53,7 +53,8 @@ class ReplayCommand final : public Command {
       if (cluster) PrintError(DescribeId(cluster->id, identity_.source()));
       return cluster;
     };
-    ReplayOptions options{.find_cluster = find_cluster, .update = update_};
+    ReplayOptions options{
+        .find_cluster = find_cluster, .update = update_, .now = std::chrono::system_clock::now()};
     if (identity_.IsGiven()) {
       const auto cluster = find_cluster();
       if (!cluster) return Pass(cluster);
