@@ -46,7 +46,7 @@ TEST_F(ServerMemory, FourOfTheLargestReviewsOfEachDenseShape) {
 }
 
 TEST_F(ServerMemory, ADenseReviewOnEveryConnection) {
-  std::vector<std::unique_ptr<Wire>> wires(2000);
+  std::vector<std::unique_ptr<Wire>> wires(1020);
   const std::string ordinary = PostText("/validate", ReviewOf(Machine()).dump());
   const std::string request = PostText("/validate", WithDenseList(ReviewOf(machine), "0", 7000));
   for (auto& wire : wires) (wire = webhook.Connect())->Ask(ordinary);

@@ -96,11 +96,11 @@ TEST(ServerStalls, AFullPortOfSilentConnectionsLocksNobodyOut) {
   const std::string request = PostText("/validate", ReviewOf(Machine()).dump());
   const auto pooled = webhook.Connect();
   ASSERT_EQ(pooled->Ask(request).status, 200);
-  std::vector<std::unique_ptr<Wire>> silent(2100);
+  std::vector<std::unique_ptr<Wire>> silent(1100);
   for (auto& wire : silent) wire = std::make_unique<Wire>(webhook.address());
   EXPECT_EQ(webhook.Connect()->Ask(request).status, 200);
   EXPECT_EQ(pooled->Ask(request).status, 200);
-  EXPECT_EQ(webhook.Metric("evicted_connections_total"), 2102 - 2048);
+  EXPECT_EQ(webhook.Metric("evicted_connections_total"), 1102 - 1024);
 }
 
 TEST(ServerStalls, ABlockedLogHoldsUpNoDenialAndNoExit) {

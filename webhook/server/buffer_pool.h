@@ -41,6 +41,11 @@ class BufferPool {
         return nullptr;
       }
     }
+    // A review too large to leave a spare needs their memory too.
+    if (SizeClass(size) > spare_capacity_) {
+      spares_.clear();
+      spare_size_ = 0;
+    }
     std::unique_ptr<Buffer> buffer;
     const auto spare = std::ranges::find(spares_, SizeClass(size), &Spare::size_class);
     if (spare == spares_.end()) {

@@ -1,5 +1,7 @@
 #include "server/reviewer.h"
 
+#include <malloc.h>
+
 #include "http/connection.h"
 #include "model/text.h"
 
@@ -10,6 +12,8 @@ using Clock = std::chrono::steady_clock;
 
 // No registration may wait longer, so nobody would read a later answer.
 constexpr std::chrono::seconds kLongestWebhookTimeout{30};
+// Lets about a hundred small reviews be judged at once. More would take memory and gain no speed.
+constexpr std::size_t kLeastParserShare = 64 << 10;
 
 std::string RulesHit(const Response& response) {
   std::string rules;
@@ -31,8 +35,11 @@ HttpReply Reviewer::Handle(const HttpRequest& request) {
   if (request.method != "POST") return Refuse(405, "a review is sent with POST");
   const auto body = ReadBody(request);
   if (!body) return Refuse(408, "the body did not arrive in time");
-  const auto parser = parsers_.Take(body->size(), started + kLongestWebhookTimeout);
+  const auto parser =
+      parsers_.Take(std::max(body->size(), kLeastParserShare), started + kLongestWebhookTimeout);
   if (!parser) return Refuse(503, "too many large reviews are waiting");
+  // What a burst of small reviews freed would otherwise stay resident beside this one.
+  if (body->size() > kMaxReviewSize / 4) malloc_trim(0);
   const auto document = parser->Parse(*body);
   if (!document) return Refuse(400, "the body is " + document.error());
   const auto review = DecodeReview(*document);

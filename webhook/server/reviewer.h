@@ -38,7 +38,7 @@ class Reviewer {
   const Log& log_;
   Recorder* recorder_;
   // Four of the largest, and room for others beside them. A small review is not counted.
-  BufferPool<std::string> bodies_{4 * kMaxReviewSize + (1 << 20), 16 << 20};
+  BufferPool<std::string> bodies_{4 * kMaxReviewSize + (1 << 20), 6 << 20};
   // A parsed review can take twelve times its size, so only one of the largest is parsed at a time.
   BufferPool<JsonDocument> parsers_{kMaxReviewSize + (1 << 20), 3 << 20};
 };

@@ -21,8 +21,11 @@ namespace {
 
 using namespace std::chrono_literals;
 
-// Each of three API servers keeps 25 idle connections, and opens hundreds in a burst.
-constexpr std::size_t kMostConnections = 2048;
+// Each of three API servers keeps 25 idle connections, and opens hundreds in a burst. A connection
+// costs 85 KB, so a full port and the largest reviews fit in 256 MiB together.
+constexpr std::size_t kMostConnections = 1024;
+// For the kubelet and Prometheus.
+constexpr std::size_t kMostProbeConnections = 128;
 
 sigset_t BlockStopSignals() {
   sigset_t signals;
@@ -33,7 +36,7 @@ sigset_t BlockStopSignals() {
   return signals;
 }
 
-// The usual soft limit of 1,024 is below the cap on connections.
+// The usual soft limit of 1,024 is below the caps on connections.
 void RaiseFileLimit() {
   rlimit limit{};
   getrlimit(RLIMIT_NOFILE, &limit);
@@ -114,7 +117,7 @@ class Server {
     if (options_.probe_listen) {
       // A listener of their own, so that a flood on the webhook's port cannot fail a probe.
       auto probes = Listener::Start({.address = *options_.probe_listen,
-                                     .max_connections = kMostConnections,
+                                     .max_connections = kMostProbeConnections,
                                      .handle = std::bind_front(&Server::AnswerProbe, this)});
       if (!probes) return Pass(probes);
       probes_ = std::move(*probes);
