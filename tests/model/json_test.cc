@@ -1,6 +1,7 @@
 #include "model/json.h"
 
 #include "model/field.h"
+#include "model/json_text.h"
 #include "tests/support/test.h"
 
 namespace clustermark::test {
@@ -28,6 +29,12 @@ TEST(Json, DepthIsLimited) {
   JsonDocument document;
   EXPECT_TRUE(document.Parse(nested(kMaxDepth)));
   EXPECT_EQ(document.Parse(nested(100'000)).error(), "nested deeper than 256 levels");
+}
+
+TEST(JsonString, EscapesAsTheLibraryDoes) {
+  for (const std::string text : {"", "plain", R"("a\b")", "\"\n", "caf\xC3\xA9\"\x7F"}) {
+    EXPECT_EQ(JsonString(text), json(text).dump());
+  }
 }
 
 TEST(FieldPath, EscapesForPointersAndForPeople) {

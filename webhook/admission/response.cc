@@ -37,6 +37,7 @@ std::string Line(const Finding& finding) {
 
 std::string Denial(const Object& object, const std::vector<Finding>& findings) {
   std::string denial = object.Describe() + ":";
+  denial.reserve(512);
   std::size_t shown = 0;
   std::size_t left_out = 0;
   for (const Finding& finding : findings) {

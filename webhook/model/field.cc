@@ -12,7 +12,9 @@ namespace {
 constexpr std::size_t kTrackedSteps = std::numeric_limits<std::uint64_t>::digits;
 
 std::string Unescape(std::string_view token) {
+  if (!token.contains('~')) return std::string(token);
   std::string key;
+  key.reserve(token.size());
   for (std::size_t i = 0; i < token.size(); ++i) {
     if (token[i] == '~') {
       key += token[++i] == '1' ? '/' : '~';
@@ -77,6 +79,7 @@ std::vector<FieldPath::Step> FieldPath::Steps() const {
 }
 
 std::string FieldPath::WithoutIndices() const {
+  if (index_steps_ == 0) return pointer_;
   std::string text;
   std::uint64_t indices = index_steps_;
   for (const auto token : std::views::split(pointer_, '/') | std::views::drop(1)) {
@@ -88,6 +91,7 @@ std::string FieldPath::WithoutIndices() const {
 
 std::string FieldPath::ToString() const {
   std::string text;
+  text.reserve(pointer_.size() + 8);
   for (const Step& step : Steps()) {
     if (const auto* index = std::get_if<std::size_t>(&step)) {
       text += fmt::format("[{}]", *index);

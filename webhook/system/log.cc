@@ -69,6 +69,7 @@ void Log::Write(Level level, std::string_view message, Fields fields) const {
   if (!Shows(level)) return;
   const bool is_json = format_ == Format::kJson;
   std::string line = is_json ? JsonString(message) : std::string(message);
+  line.reserve(512);
   for (const auto& [key, value] : fields) {
     if (value.empty()) continue;
     line.append(is_json ? ",\"" : " ").append(key).append(is_json ? "\":" : "=");
