@@ -263,6 +263,28 @@ TEST(Leaks, PrintsNoCommandThatWouldMarkAnotherClustersWorkers) {
   }
 }
 
+TEST(Leaks, NeitherAStaleMetadataFileNorSilenceConfirmsAnId) {
+  const Scratch folder;
+  const Arguments leaks = {"leaks",
+                           "-o",
+                           "script",
+                           folder.Path("dump"),
+                           "--infrastructure",
+                           folder.Write("dump/metadata.json", R"({"infraID": "dead-b2c8d"})"),
+                           "--inventory",
+                           folder.Write("disks.json", One(GcpDisk("pvc-1")).dump())};
+  folder.Write(
+      "dump/pv.json",
+      CsiVolume("data", "pd.csi.storage.gke.io", "zones/us-central1-a/disks/pvc-1").dump());
+  const Outcome script = Clustermark(leaks);
+  EXPECT_THAT(script, Exits(1, "\n# gcloud compute disks add-labels pvc-1"));
+  EXPECT_THAT(Commands(script), IsEmpty());
+
+  folder.Write("dump/machine.json", GcpMachine("a").dump());
+  EXPECT_THAT(Clustermark(leaks), Exits(2, R"(the Machines are labelled "prod-x7k2p")"));
+  EXPECT_THAT(Clustermark({"audit", folder.Path("dump")}), Exits(2, "hold no cluster id"));
+}
+
 TEST(Leaks, NoFileIsSilentlyLeftOut) {
   const Scratch folder;
   const std::string dump =

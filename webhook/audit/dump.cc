@@ -50,8 +50,7 @@ Result<SourcedCluster> ClusterOfDump(std::span<Source> sources) {
   for (Source& source : sources) {
     source.KeepIfStream();
     const std::string text = source.Read().value_or("");
-    if (!HasMarker(text, std::to_array<std::string_view>({"infrastructureName", "\"infraID\""})))
-      continue;
+    if (!HasMarker(text, std::array{std::string_view("infrastructureName")})) continue;
     const auto consider = [&](const Object& object, const FieldPath& /*at*/) {
       // Insights archives strip the kind.
       if (!object.kind_name().empty() && object.kind_name() != "Infrastructure") return;

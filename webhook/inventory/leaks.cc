@@ -186,6 +186,7 @@ Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage,
                        Quote(resource.name))});
       continue;
     }
+    if (subject.reliance && subject.ownership.IsDestroyed()) leaks.bears_out_id = true;
     std::vector<Fault> faults = ForeignOwners(subject, neighbours);
     if (auto leak = WillLeak(subject)) faults.push_back(std::move(*leak));
     if (auto stray = Stray(subject); stray && knows_instances) faults.push_back(std::move(*stray));

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <span>
+#include <string>
+#include <vector>
 
 #include "inventory/usage.h"
 #include "policy/engine.h"
@@ -21,6 +23,8 @@ struct Repair {
 struct Leaks {
   Report report;
   std::vector<Repair> repairs;
+  // Something that the cluster uses already has this id's mark or name.
+  bool bears_out_id = false;
 };
 
 Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage, const Policy& policy);

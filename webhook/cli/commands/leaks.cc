@@ -69,6 +69,12 @@ class LeaksCommand final : public Command {
     }
 
     Leaks leaks = FindLeaks(resources, *usage, *policy);
+    if (!identity_.is_confirmed() && usage->machine_ids.empty() && !leaks.bears_out_id) {
+      for (Repair& repair : leaks.repairs) repair.needs_decision = true;
+      report.notes.push_back(
+          {.message = "nothing here shows that these objects are of that cluster, so a script's "
+                      "commands are commented out; add the cluster's Infrastructure to the files"});
+    }
     report.Append(usage->report);
     report.Append(std::move(leaks.report));
     report.NotePolicy(*policy);
