@@ -129,6 +129,10 @@ TEST(AuditDump, AFailedOrPartialExportIsUnreadableBesideAGoodOne) {
       {ListOf(json::array()).dump(), "this export is empty"},
       {Set(good, "/metadata/continue", "token").dump(), "one page"},
       {R"({"apiVersion": "v1", "kind": "Status", "code": 403})", "the API server's error"},
+      {"Error from server (Forbidden): machines is forbidden: User cannot list\n", "more.yaml"},
+      {"error: You must be logged in to the server (Unauthorized)\n", "the API server's error"},
+      {"apiVersion: v1\nitems:\n", "cut short"},
+      {R"({"apiVersion": "meta.k8s.io/v1", "kind": "Table", "rows": []})", "not the output of"},
       {"NAME   PHASE\nworker Running\n", "not the output of"},
       {Deployment("a", "b", {}).dump().substr(0, 60), "error"}};
   for (const auto& [text, error] : cases) {

@@ -157,6 +157,8 @@ TEST(Check, AListThatIsMalformedOrIncompleteIsAnError) {
   const json list = ListOf(json::array({Machine()}));
   const std::vector<std::pair<json, std::string>> cases = {
       {Set(list, "/items", Machine(kWrongId)), "items is a map, not a list"},
+      {Set(Named("machine.openshift.io/v1beta1", "MachineList", "", "a"), "/items/b", "c"),
+       "items is a map"},
       {Set(list, "/items", "none"), R"(items is "none", not a list)"},
       {Set(list, "/metadata/continue", "token"), "one page of a longer list"},
       {With(list, R"({"kind": null})"), "cut short"}};

@@ -17,11 +17,19 @@ std::string_view SignOfFailure(Json root, bool was_named) {
     return "this export is empty, as it is after a missing right or a wrong namespace; if the "
            "cluster has no such objects, leave the file out";
   }
-  if (kind == "Status") return "this is the API server's error, not an export";
+  // kubectl's own errors happen to be YAML maps.
+  const auto is_error = [](std::string_view key) {
+    return key == "error" || key.starts_with("Error from server");
+  };
+  if (kind == "Status" || (kind.empty() && !root.Members(is_error).empty())) {
+    return "this is the API server's error, not an export";
+  }
+  if (kind.empty() && root["apiVersion"].IsString())
+    return "this has no kind, so it was probably cut short; export it again";
   // A must-gather also holds JSON that is no object.
   const bool is_object = !kind.empty() || root["metadata"].IsObject() || root["items"].IsArray() ||
                          !root["infraID"].IsMissing();
-  if (root.IsString() || (was_named && !is_object && root.Items().empty())) {
+  if (root.IsString() || kind == "Table" || (was_named && !is_object && root.Items().empty())) {
     return "this is not the output of `oc get -o yaml` or `-o json`";
   }
   return {};
@@ -32,7 +40,8 @@ std::string_view SignOfFailure(Json root, bool was_named) {
 Report ScanDump(std::span<const Source> sources,
                 const std::function<void(const Reading&, const Object&, const FieldPath&)>& visit) {
   // Any kind can be stuck in deletion, so every file of objects matters.
-  const ScanOptions options{.markers = {"apiVersion", "metadata"}, .are_exports = true};
+  const ScanOptions options{.markers = {"apiVersion", "metadata", "Error from server", "error: "},
+                            .are_exports = true};
   return ScanFiles(sources, options, [&](const Reading& reading) {
     const std::string_view failure =
         SignOfFailure(reading.document.root(), !sources[reading.source_index].discovered);

@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace clustermark {
 namespace {
 
@@ -31,7 +33,11 @@ void Visit(const Field& field, Object::Defaults defaults, const Visitor& visit,
   const Object object(field.value, defaults);
   const std::string_view kind = object.kind_name();
   const Json items = field.value["items"];
-  const bool is_named_list = kind == "List" || (kind.ends_with("List") && object.Name().empty());
+  const bool is_named_list =
+      kind == "List" ||
+      (kind.ends_with("List") &&
+       (object.Name().empty() ||
+        std::ranges::contains(JudgedKinds(), object.group(), &JudgedKind::group)));
   // To kubectl, whatever has a list of items is a list.
   if (items.IsArray() ? object.kind() != Kind::kOther : items.IsMissing() || !is_named_list) {
     visit(object, field.path);
