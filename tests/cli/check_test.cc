@@ -140,6 +140,12 @@ TEST(Check, TemplatesAndWrappedObjectsAreUncheckedAndFailWhenStrict) {
               Exits(1, R"(failures="3")"));
 }
 
+TEST(Check, AMistakeBelowBracesInAStringIsNoTemplate) {
+  EXPECT_THAT(Check(Yaml(Machine()) + "---\n" + Yaml(Machine(kWrongId)) +
+                    "status:\n  script: |\n    echo {{ a }}\n   bad: 1\n"),
+              Exits(2, "1 unreadable"));
+}
+
 TEST(Check, NothingInAFolderIsPassedOverUnread) {
   const Scratch folder;
   folder.Write("good.yaml", Yaml(Machine()));

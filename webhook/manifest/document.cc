@@ -120,8 +120,11 @@ ReadResult ForEachDocument(const std::string& text, const Visitor& visit) {
   for (std::uint32_t line = std::max(last, 3U) - 2; line <= last; ++line) {
     const std::string_view cause = LikelyCause(lines.Line(line));
     if (!cause.empty()) result.error().message = cause;
+    // Braces in the middle of an earlier line may be text in a string, above a real mistake.
+    if (cause == kTemplateCause && (line == last || Trim(lines.Line(line)).starts_with('{'))) {
+      result.error().is_template = true;
+    }
   }
-  result.error().is_template = result.error().message == kTemplateCause;
   return result;
 }
 
