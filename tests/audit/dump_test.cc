@@ -57,6 +57,15 @@ TEST(AuditDump, AnExemptionMustCoverASetsMachinesToo) {
               Not(HasSubstr("cannot create Machines")));
 }
 
+TEST(AuditDump, CountsWhatIsExemptedOnlyInASetsMachines) {
+  const Scratch folder;
+  const std::string config = folder.Write(
+      "config.yaml",
+      "{edits: {fill-label: off}, exemptions: [{rules: [cluster-id], names: ['s-*']}]}");
+  EXPECT_THAT(Audit(json::array({MachineSet("", "GCP", "s")}), {"--config", config}),
+              Exits(0, "1 exempted"));
+}
+
 TEST(AuditDump, OnOpenStackTheProviderMarkMatters) {
   const json machine = Labelled(Machine(kId, "OpenStack"), "kubernetes-io-cluster-old", "owned");
   EXPECT_THAT(Audit(json::array({machine}), {}, "OpenStack"),

@@ -71,7 +71,9 @@ Judged* Auditor::Add(const Object& object, Report& report,
   }
   const Request request{.object = object, .audited = true};
   Verdict verdict = Validate(request, policy);
-  const std::vector<Finding> denials = DenialsOfNextMachine(object, policy);
+  const auto [denials, exempted] = DenialsOfNextMachine(object, policy);
+  // What the set itself has exempted, its Machine would only repeat.
+  if (verdict.exempted.empty()) verdict.exempted = exempted;
   const std::size_t by_the_set = verdict.findings.size();
   for (const Finding& denial : denials) {
     const auto covers_it = [&](const Finding& own) {

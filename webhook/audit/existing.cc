@@ -87,7 +87,7 @@ std::vector<Finding> StuckFinalizers(const Object& object, Time since_before) {
                object.name_space().empty() ? "" : " -n " + ShellWord(object.name_space()))}};
 }
 
-std::vector<Finding> DenialsOfNextMachine(const Object& set, const Policy& policy) {
+Verdict DenialsOfNextMachine(const Object& set, const Policy& policy) {
   if (set.kind() != Kind::kMachineSet) return {};
   const Field stamp = set.MachineTemplate();
   JsonDocument document;
@@ -103,15 +103,15 @@ std::vector<Finding> DenialsOfNextMachine(const Object& set, const Policy& polic
           .value_or(Json());
   Policy enforcing = policy;
   enforcing.config.enforce = true;
-  std::vector<Finding> denials =
+  Verdict verdict =
       Admit({.object = Object(next, {set.group(), "Machine", set.name_space()}),
              .user = "system:serviceaccount:openshift-machine-api:machine-api-controllers",
              .groups = next["groups"]},
-            enforcing)
-          .findings;
+            enforcing);
+  std::vector<Finding>& denials = verdict.findings;
   std::erase_if(denials, [](const Finding& found) { return found.severity != Severity::kDeny; });
   for (Finding& denial : denials) denial.field = stamp.path / denial.field;
-  return denials;
+  return verdict;
 }
 
 std::string OwnerNote(const Object& object) {

@@ -1,6 +1,8 @@
 // What can be said of an object that exists already, beyond the rules of admission. All pure.
 #pragma once
 
+#include <span>
+#include <string>
 #include <vector>
 
 #include "model/time.h"
@@ -19,7 +21,7 @@ std::vector<Finding> StuckFinalizers(const Object& object, Time since_before);
 
 // Why a MachineSet's next Machine would be denied under `mode: enforce`, as fields of the set. An
 // exemption for the set need not cover its Machines, which have other names and another requester.
-std::vector<Finding> DenialsOfNextMachine(const Object& set, const Policy& policy);
+Verdict DenialsOfNextMachine(const Object& set, const Policy& policy);
 
 // A sentence on what owns it. Empty for an unowned object of a kind that usually is.
 std::string OwnerNote(const Object& object);

@@ -121,7 +121,7 @@ class Doctor {
     const Query sets{.resource = {"machine.openshift.io/v1beta1", "MachineSet", "machinesets"}};
     const auto listed = client_.List(sets, [&](Json item) {
       const Object set(item);
-      if (!DenialsOfNextMachine(set, policy).empty()) {
+      if (DenialsOfNextMachine(set, policy).Denied()) {
         blocked.push_back(set.Describe());
       } else if (provider_spec.empty() && set.ProviderSpec().value.IsObject() && !set.IsMirror() &&
                  !Validate({.object = set}, {policy.cluster}).Denied()) {
