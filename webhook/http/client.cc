@@ -79,6 +79,7 @@ class LibraryClient final : public HttpClient {
                                             const std::stop_token& stop) override {
     HttpAnswer answer;
     bool ended_by_caller = false;
+    auto last_heard = std::chrono::steady_clock::now();
     httplib::Request request;
     request.method = call.method;
     request.path = endpoint_.url.path + call.target;
@@ -90,6 +91,7 @@ class LibraryClient final : public HttpClient {
       return true;
     };
     request.content_receiver = [&](const char* data, size_t size, size_t, size_t) {
+      last_heard = std::chrono::steady_clock::now();
       if (answer.status != 200 || !call.on_data) {
         return answer.body.append(data, size).size() <= kMaxFileSize;
       }
@@ -97,13 +99,13 @@ class LibraryClient final : public HttpClient {
       return !ended_by_caller;
     };
     client_->set_read_timeout(call.silence_limit);
-    const auto started = std::chrono::steady_clock::now();
     const httplib::Result result = SendUnlessStopped(request, stop);
     if (ended_by_caller) return answer;
     if (!result) {
       using enum httplib::Error;
       // cpp-httplib reports a timeout with the same errors.
-      const bool is_early = std::chrono::steady_clock::now() - started < kConnectTimeout;
+      const bool is_early = std::chrono::steady_clock::now() - last_heard <
+                            (result.error() == Read ? call.silence_limit : kConnectTimeout);
       const bool is_cut = result.error() == Read || result.error() == Write ||
                           (result.error() == SSLConnection && refusal_ == X509_V_OK);
       return std::unexpected(HttpError{Explain(result.error()), is_cut && is_early});
