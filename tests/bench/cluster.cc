@@ -92,9 +92,9 @@ void BenchAudit(ControlPlane& cluster, Random& random, std::size_t have, std::si
   for (json& machine : machines)
     machine = With(NewMachine(random, "GCP"), R"({"metadata": {"managedFields": null}})");
   cluster.CreateMany(machines.size(), [&](std::size_t i) { return machines[i]; });
-  PrintComparison(fmt::format("audit, {} live Machines, two findings each", count),
+  PrintComparison(fmt::format("audit, {} live Machines, one finding each", count),
                   Measure({{CLUSTERMARK_BINARY, "audit", "-o", "json"}, cluster.Environment()},
-                          fmt::format("{} warnings", 2 * count)),
+                          fmt::format("{} warnings", count)),
                   "kubectl get -o json",
                   Measure({{"kubectl", "get", "machines.machine.openshift.io", "-A", "-o", "json"},
                            cluster.Environment()},

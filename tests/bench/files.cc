@@ -53,7 +53,7 @@ void BenchManifests(Random& random, std::size_t count) {
       "kubectl label --local",
       Measure({{"kubectl", "label", "--local", "-f", as_yaml, kMark + "=owned", "-o", "yaml"}},
               kMark, 1));
-  PrintComparison(fmt::format("audit, JSON List of {}, two findings each", count),
+  PrintComparison(fmt::format("audit, JSON List of {}, one finding each", count),
                   Measure(Ours("audit", {as_json, "-o", "json"}), fmt::format("{} checked", count)),
                   "jq length",
                   Measure({{"jq", ".items | length", as_json}}, std::to_string(count)));
