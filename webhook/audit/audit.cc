@@ -1,10 +1,6 @@
 #include "audit/audit.h"
-
-#include <algorithm>
-
 #include "audit/dump.h"
 #include "kube/survey.h"
-#include "manifest/objects.h"
 #include "teardown/children.h"
 
 namespace clustermark {
@@ -84,8 +80,7 @@ Result<Report> AuditCluster(KubeClient& client, const AuditOptions& options,
   LiveAudit audit(client, *discovery, auditor, stop);
   for (const JudgedKind& kind : JudgedKinds()) {
     audit.Want(kind.group, kind.name,
-               {.name_space = std::string(kind.kind == Kind::kClusterApi ? kind.home : ""),
-                .may_be_cached = kind.name == "Machine"});
+               {.name_space = std::string(kind.kind == Kind::kClusterApi ? kind.home : "")});
   }
   audit.Want("", "Service");
   audit.Want("", "Namespace", {.fields = "status.phase=Terminating"});

@@ -142,12 +142,7 @@ ApiResult<std::string> KubeClient::List(const Query& query, const std::function<
   std::string version;
   for (std::string token;;) {
     HttpCall call = query.ToCall(false);
-    if (!token.empty()) {
-      call.target += "&continue=" + PercentEncode(token);
-    } else if (query.may_be_cached) {
-      // Version 0 would ignore the page size.
-      call.target += "&resourceVersion=1&resourceVersionMatch=NotOlderThan";
-    }
+    if (!token.empty()) call.target += "&continue=" + PercentEncode(token);
     ListSplitter page(visit_once);
     call.on_data = std::bind_front(&ListSplitter::Feed, &page);
     if (const auto sent = Send(std::move(call), stop); !sent) {

@@ -43,8 +43,6 @@ struct Query {
   std::string labels;
   std::string fields;
   bool metadata_only = false;
-  // Lets a list come from the API server's cache, a moment old, at a third of the cost of etcd.
-  bool may_be_cached = false;
 
   // A call whose target is ready for more `&key=value`.
   HttpCall ToCall(bool watch) const;
