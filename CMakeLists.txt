@@ -15,8 +15,10 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
+add_subdirectory(lib)
+clustermark_library(certs USES tls)
 add_subdirectory(webhook)
-add_subdirectory(certs)
+add_subdirectory(tools)
 include(cmake/install.cmake)
 
 if(BUILD_TESTING)

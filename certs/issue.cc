@@ -7,7 +7,7 @@
 
 #include <openssl/x509v3.h>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace clustermark {
 namespace {

@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 
-#include "certs/pem.h"
+#include "tls/pem.h"
 
 namespace clustermark {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <thread>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/bench/bench.h"
 #include "tests/support/control_plane.h"
 #include "tests/support/webhook.h"

@@ -1,8 +1,8 @@
 // The commands that read files, beside opa eval, kubectl and jq on the same input.
-#include "manifest/yaml_writer.h"
 #include "tests/bench/bench.h"
 #include "tests/support/judge.h"
 #include "tests/support/listings.h"
+#include "yaml/writer.h"
 
 namespace clustermark::test {
 namespace {

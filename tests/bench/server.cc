@@ -7,7 +7,7 @@
 #include <future>
 #include <mutex>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "system/threads.h"
 #include "tests/bench/bench.h"
 #include "tests/support/relay.h"

@@ -1,6 +1,6 @@
-#include "certs/tls_context.h"
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/support/test.h"
+#include "tls/context.h"
 
 namespace clustermark::test {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <fstream>
 
-#include "manifest/yaml_writer.h"
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/support/test.h"
+#include "yaml/writer.h"
 
 namespace clustermark::test {
 namespace {

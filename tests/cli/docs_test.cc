@@ -1,5 +1,5 @@
 // The manual's own examples, as typed.
-#include "manifest/settings_files.h"
+#include "settings/settings_files.h"
 #include "tests/support/test.h"
 
 // The fenced blocks of that language, from every page.

@@ -1,7 +1,7 @@
-#include "manifest/document.h"
 #include "policy/rule.h"
 #include "policy/teardown_config.h"
 #include "tests/support/test.h"
+#include "yaml/document.h"
 
 namespace clustermark::test {
 namespace {

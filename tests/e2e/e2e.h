@@ -1,8 +1,8 @@
 // Each end-to-end suite is one process with one control plane.
 #pragma once
 
+#include "base/text.h"
 #include "http/listener.h"
-#include "model/text.h"
 #include "tests/support/control_plane.h"
 #include "tests/support/installation.h"
 #include "tests/support/test.h"

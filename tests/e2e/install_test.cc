@@ -1,4 +1,4 @@
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/e2e/e2e.h"
 
 namespace clustermark::test {

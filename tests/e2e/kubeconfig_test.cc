@@ -3,7 +3,7 @@
 #include <atomic>
 #include <future>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/e2e/e2e.h"
 #include "tests/support/relay.h"
 

@@ -1,6 +1,6 @@
 #include <tuple>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "tests/support/test.h"
 #include "tests/support/webhook.h"
 

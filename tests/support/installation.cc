@@ -1,6 +1,6 @@
 #include "tests/support/installation.h"
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace clustermark::test {
 

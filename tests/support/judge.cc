@@ -1,6 +1,6 @@
 #include "tests/support/judge.h"
 
-#include "manifest/settings_files.h"
+#include "settings/settings_files.h"
 #include "tests/support/process.h"
 
 namespace clustermark::test {

@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace clustermark::test {
 

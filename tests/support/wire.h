@@ -5,9 +5,9 @@
 #include <optional>
 #include <string>
 
-#include "certs/tls_context.h"
 #include "http/url.h"
 #include "system/files.h"
+#include "tls/context.h"
 
 namespace clustermark::test {
 

@@ -4,8 +4,8 @@
 #include <span>
 #include <string>
 
+#include "json/json.h"
 #include "model/edit.h"
-#include "model/json.h"
 
 namespace clustermark {
 

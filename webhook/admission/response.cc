@@ -6,8 +6,8 @@
 #include <nlohmann/json.hpp>
 
 #include "admission/patch.h"
+#include "base/text.h"
 #include "model/names.h"
-#include "model/text.h"
 #include "policy/control_plane.h"
 
 namespace clustermark {

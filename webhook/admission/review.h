@@ -4,8 +4,8 @@
 #include <optional>
 #include <string_view>
 
-#include "model/json.h"
-#include "model/result.h"
+#include "base/result.h"
+#include "json/json.h"
 #include "policy/request.h"
 
 namespace clustermark {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "base/text.h"
 #include "model/names.h"
-#include "model/text.h"
 
 namespace clustermark {
 

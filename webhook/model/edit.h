@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/field.h"
+#include "json/field.h"
 
 namespace clustermark {
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/field.h"
+#include "json/field.h"
 
 namespace clustermark {
 

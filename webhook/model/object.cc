@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "base/text.h"
 #include "model/names.h"
-#include "model/text.h"
 
 namespace clustermark {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "model/field.h"
+#include "json/field.h"
 
 namespace clustermark {
 

@@ -1,6 +1,6 @@
 #include "platform/infrastructure.h"
 
-#include "model/text.h"
+#include "base/text.h"
 #include "platform/platform.h"
 
 namespace clustermark {

@@ -3,8 +3,8 @@
 
 #include <string_view>
 
+#include "json/json.h"
 #include "model/cluster.h"
-#include "model/json.h"
 
 namespace clustermark {
 

@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/field.h"
+#include "json/field.h"
 #include "platform/platform.h"
 
 namespace clustermark {

@@ -6,7 +6,7 @@
 
 #include <fmt/ranges.h>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "policy/rule.h"
 
 namespace clustermark {

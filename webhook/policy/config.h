@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
+#include "json/json.h"
 #include "model/edit.h"
-#include "model/json.h"
 #include "policy/settings.h"
 #include "policy/teardown_config.h"
 

@@ -4,7 +4,7 @@
 #include <map>
 #include <tuple>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "policy/control_plane.h"
 #include "policy/rule.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <string_view>
 
-#include "model/json.h"
+#include "json/json.h"
 #include "model/object.h"
 
 namespace clustermark {

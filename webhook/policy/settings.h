@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "model/field.h"
+#include "json/field.h"
 
 namespace clustermark {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
+#include "base/time.h"
 #include "model/object.h"
-#include "model/time.h"
 #include "policy/settings.h"
 
 namespace clustermark {

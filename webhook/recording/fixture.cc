@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <set>
 
-#include "model/json_tree.h"
-#include "model/text.h"
+#include "base/text.h"
+#include "json/tree.h"
 #include "platform/platform.h"
 
 namespace clustermark {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "model/text.h"
+#include "base/text.h"
 #include "recording/fixture.h"
 #include "system/files.h"
 #include "system/job.h"

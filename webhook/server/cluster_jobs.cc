@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "audit/audit.h"
-#include "kube/identity.h"
 #include "kube/watch.h"
 #include "platform/infrastructure.h"
+#include "survey/audit.h"
+#include "survey/identity.h"
 #include "system/threads.h"
 
 namespace clustermark {

@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "admission/response.h"
-#include "model/time.h"
+#include "base/time.h"
 
 namespace clustermark {
 

@@ -2,8 +2,8 @@
 
 #include <malloc.h>
 
+#include "base/text.h"
 #include "http/connection.h"
-#include "model/text.h"
 
 namespace clustermark {
 namespace {

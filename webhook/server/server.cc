@@ -8,11 +8,11 @@
 #include <csignal>
 #include <thread>
 
-#include "manifest/settings_files.h"
-#include "model/text.h"
+#include "base/text.h"
 #include "server/cluster_jobs.h"
 #include "server/reloader.h"
 #include "server/reviewer.h"
+#include "settings/settings_files.h"
 #include "system/job.h"
 #include "teardown/controller.h"
 

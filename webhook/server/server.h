@@ -7,10 +7,10 @@
 #include <string>
 #include <string_view>
 
+#include "base/time.h"
 #include "http/url.h"
 #include "kube/client.h"
 #include "model/cluster.h"
-#include "model/time.h"
 #include "system/log.h"
 
 namespace clustermark {

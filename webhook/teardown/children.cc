@@ -5,7 +5,7 @@
 
 #include <fmt/ranges.h>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace clustermark {
 namespace {

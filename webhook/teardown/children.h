@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "kube/discovery.h"
-#include "kube/stored.h"
+#include "kube/object_meta.h"
 #include "policy/teardown_config.h"
 
 namespace clustermark {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "kube/guarded.h"
 #include "kube/watch.h"
+#include "kube/writes.h"
 #include "model/names.h"
 #include "system/job.h"
 #include "system/threads.h"

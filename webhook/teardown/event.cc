@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "model/text.h"
+#include "base/text.h"
 
 namespace clustermark {
 

@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <string>
 
-#include "kube/stored.h"
+#include "kube/object_meta.h"
 #include "teardown/worker.h"
 
 namespace clustermark {

@@ -4,7 +4,7 @@
 
 #include <span>
 
-#include "kube/stored.h"
+#include "kube/object_meta.h"
 #include "policy/teardown_config.h"
 
 namespace clustermark {

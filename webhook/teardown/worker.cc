@@ -7,8 +7,8 @@
 #include <fmt/ranges.h>
 
 #include "kube/discovery.h"
-#include "kube/guarded.h"
 #include "kube/watch.h"
+#include "kube/writes.h"
 #include "model/names.h"
 #include "system/job.h"
 #include "system/threads.h"

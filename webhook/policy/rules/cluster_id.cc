@@ -1,7 +1,7 @@
 // The cluster id on Machines and their sets. Nothing corrects it: a relabelled Machine leaves its
 // set, which then creates replacements without end.
+#include "base/text.h"
 #include "model/names.h"
-#include "model/text.h"
 #include "policy/rules/checks.h"
 
 namespace clustermark {

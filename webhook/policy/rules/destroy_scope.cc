@@ -1,5 +1,5 @@
 // Instances that would sit where destroy does not look.
-#include "model/text.h"
+#include "base/text.h"
 #include "policy/rules/checks.h"
 
 namespace clustermark {

@@ -1,8 +1,8 @@
 // Marks that say another cluster owns the object or its instance.
 #include <algorithm>
 
+#include "base/text.h"
 #include "model/names.h"
-#include "model/text.h"
 #include "platform/marks.h"
 #include "policy/rules/checks.h"
 

@@ -1,0 +1,39 @@
+// A place in a file, and what can go wrong there.
+#pragma once
+
+#include <cstdint>
+#include <expected>
+#include <string>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "base/text.h"
+
+namespace clustermark {
+
+// Both count from 1. Zero is unknown.
+struct Position {
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+};
+
+// `file:line:column`, as far as it is known.
+inline std::string Place(std::string_view file, Position position) {
+  return position.line == 0
+             ? Printable(file)
+             : fmt::format("{}:{}:{}", Printable(file), position.line, position.column);
+}
+
+struct ReadError {
+  Position position;
+  std::string message;
+  // The text is not YAML yet, but would be once rendered.
+  bool is_template = false;
+
+  std::string In(std::string_view file) const { return Place(file, position) + ": " + message; }
+};
+
+using ReadResult = std::expected<void, ReadError>;
+
+}  // namespace clustermark

@@ -1,0 +1,43 @@
+// Finds where things are in JSON text, which a parsed document no longer knows.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "json/field.h"
+
+namespace clustermark {
+
+// The text must be valid JSON, followed by JsonDocument::kPadding readable bytes.
+class JsonIndex {
+ public:
+  explicit JsonIndex(std::string_view json) : json_(json) {}
+
+  // The start of the field's key or list item; of its nearest ancestor's if it is absent.
+  const char* Find(const FieldPath& path);
+
+ private:
+  struct Child {
+    std::string key;
+    const char* start;
+    std::string_view value;
+  };
+  struct Level {
+    const char* container = nullptr;
+    // A map's are sorted by key.
+    std::vector<Child> children;
+  };
+
+  static std::vector<Child> ChildrenOf(std::string_view container);
+
+  std::string_view json_;
+  // The containers along the last path, so that a finding in each item of a list stays linear.
+  std::vector<Level> levels_;
+};
+
+// The values of `{...}{...}`, or nothing if the text is not that. It must be padded.
+std::optional<std::vector<std::string_view>> SplitConcatenatedJson(std::string_view text);
+
+}  // namespace clustermark

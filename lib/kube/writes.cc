@@ -1,0 +1,122 @@
+#include "kube/writes.h"
+
+#include "base/text.h"
+#include "json/tree.h"
+
+namespace clustermark {
+namespace {
+
+// Each retry means that another writer got there first.
+constexpr int kMostAttempts = 50;
+
+JsonTree Test(std::string_view pointer, std::string_view value) {
+  return {{"op", "test"}, {"path", pointer}, {"value", value}};
+}
+
+HttpCall PatchCall(std::string target, const JsonTree& patch) {
+  return {.method = "PATCH",
+          .target = std::move(target),
+          .headers = {{"Content-Type", "application/json-patch+json"}},
+          .body = patch.dump()};
+}
+
+// Why a write failed, when a fresh read shows the object just as it was before.
+ApiError ExplainRefusal(const Stored& object, const ApiResult<>& written) {
+  if (written) {
+    return {409,
+            "the change was accepted but did not hold: a mutating webhook undoes it, or a "
+            "controller that is still running"};
+  }
+  if (!written.error().NotFound() || object.name_space.empty()) return written.error();
+  return {400, fmt::format("the object still exists, but its namespace was forced away, so the API "
+                           "server refuses every write. Create it again, until the object has "
+                           "gone, with `kubectl create namespace {}`",
+                           ShellWord(object.name_space))};
+}
+
+// Sends the write that `plan` makes from a fresh read, until a fresh read needs none.
+ApiResult<bool> WriteAndConfirm(KubeClient& client, const Stored& object,
+                                const std::function<std::optional<HttpCall>(Json)>& plan,
+                                const std::stop_token& stop) {
+  ApiResult<> written;
+  std::string version;
+  for (int attempts = 0;; ++attempts) {
+    const bool changed = attempts > 0 && written;
+    const auto current = client.Get(object.Path(), stop);
+    if (!current) return current.error().NotFound() ? ApiResult<bool>(changed) : Pass(current);
+    const Stored now = Stored::Of(object.resource, current->root());
+    std::optional<HttpCall> call = now.uid == object.uid ? plan(current->root()) : std::nullopt;
+    if (!call) return changed;
+    // An invalid object is refused with the same status as a conflict, but nothing has changed.
+    if (changed || (attempts > 0 && now.version == version) || attempts == kMostAttempts) {
+      return std::unexpected(ExplainRefusal(object, written));
+    }
+    version = now.version;
+    written = client.Send(std::move(*call), stop).transform([](const JsonDocument&) {});
+    if (!written && !written.error().Changed() && !written.error().NotFound()) return Pass(written);
+  }
+}
+
+}  // namespace
+
+ApiResult<bool> Amend(KubeClient& client, const Stored& object,
+                      const std::function<std::string(Json)>& plan, const std::stop_token& stop) {
+  const auto guarded = [&](Json current) -> std::optional<HttpCall> {
+    const std::string operations = plan(current);
+    if (operations.empty()) return std::nullopt;
+    JsonTree patch = JsonTree::parse(operations);
+    patch.insert(patch.begin(), {Test("/metadata/uid", object.uid),
+                                 Test("/metadata/resourceVersion",
+                                      current["metadata"]["resourceVersion"].Text())});
+    return PatchCall(object.Path(), patch);
+  };
+  return WriteAndConfirm(client, object, guarded, stop);
+}
+
+ApiResult<bool> AddFinalizer(KubeClient& client, const Stored& object, std::string_view finalizer,
+                             const std::stop_token& stop) {
+  const auto plan = [&](Json current) -> std::string {
+    Stored now = Stored::Of(object.resource, current);
+    if (now.deleted_at || now.Has(finalizer)) return "";
+    now.finalizers.emplace_back(finalizer);
+    return JsonTree::array(
+               {{{"op", "add"}, {"path", "/metadata/finalizers"}, {"value", now.finalizers}}})
+        .dump();
+  };
+  return Amend(client, object, plan, stop);
+}
+
+// By PUT. When an update removes a terminating object's last finalizer, the API server deletes the
+// object, and only after a PUT does it check the uid then. After two PATCHes at once, the second
+// deletion can take a new object of the same name.
+ApiResult<bool> RemoveFinalizer(KubeClient& client, const Stored& object,
+                                std::string_view finalizer, const std::stop_token& stop) {
+  const auto plan = [&](Json current) -> std::optional<HttpCall> {
+    std::vector<std::string> finalizers = current["metadata"]["finalizers"].Strings();
+    if (std::erase(finalizers, finalizer) == 0) return std::nullopt;
+    JsonTree replacement = ToTree(current);
+    replacement["metadata"]["finalizers"] = finalizers;
+    return HttpCall{.method = "PUT", .target = object.Path(), .body = replacement.dump()};
+  };
+  return WriteAndConfirm(client, object, plan, stop);
+}
+
+ApiResult<> Delete(KubeClient& client, const Stored& object, DeleteOptions options,
+                   const std::stop_token& stop) {
+  JsonTree body = {{"propagationPolicy", "Background"}};
+  if (options.dry_run) body["dryRun"].push_back("All");
+  body["preconditions"]["uid"] = object.uid;
+  if (options.only_unchanged) body["preconditions"]["resourceVersion"] = object.version;
+  const auto deleted =
+      client.Send({.method = "DELETE", .target = object.Path(), .body = body.dump()}, stop);
+  if (!deleted && !deleted.error().NotFound()) return Pass(deleted);
+  return {};
+}
+
+ApiResult<> TryUpdate(KubeClient& client, const Stored& object) {
+  const JsonTree patch = JsonTree::array({Test("/metadata/uid", object.uid)});
+  return client.Send(PatchCall(object.Path() + "?dryRun=All", patch))
+      .transform([](const JsonDocument&) {});
+}
+
+}  // namespace clustermark

@@ -1,0 +1,42 @@
+// Every change that clustermark makes to a stored object. Each carries the object's uid, so that
+// none can land on a successor of the same name, and each update is confirmed by reading it back.
+#pragma once
+
+#include <functional>
+#include <stop_token>
+#include <string>
+#include <string_view>
+
+#include "kube/client.h"
+#include "kube/object_meta.h"
+
+namespace clustermark {
+
+// Reads the object, sends the JSON Patch that `plan` makes for it, and repeats both if another
+// writer got there first. `plan` gives nothing for an object that is as it should be. False if the
+// object needed no change, or is gone.
+ApiResult<bool> Amend(KubeClient& client, const Stored& object,
+                      const std::function<std::string(Json)>& plan,
+                      const std::stop_token& stop = {});
+
+// Never to a terminating object.
+ApiResult<bool> AddFinalizer(KubeClient& client, const Stored& object, std::string_view finalizer,
+                             const std::stop_token& stop = {});
+// Keeps all other finalizers, whatever is written meanwhile.
+ApiResult<bool> RemoveFinalizer(KubeClient& client, const Stored& object,
+                                std::string_view finalizer, const std::stop_token& stop = {});
+
+struct DeleteOptions {
+  // Fail if the object has changed since it was read.
+  bool only_unchanged = false;
+  bool dry_run = false;
+};
+
+// Succeeds if the object is already gone.
+ApiResult<> Delete(KubeClient& client, const Stored& object, DeleteOptions options = {},
+                   const std::stop_token& stop = {});
+
+// A dry run of an update that changes nothing, to learn whether admission lets one through.
+ApiResult<> TryUpdate(KubeClient& client, const Stored& object);
+
+}  // namespace clustermark

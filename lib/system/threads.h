@@ -1,0 +1,34 @@
+// Waiting that can be interrupted, and loops that use several threads.
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <functional>
+#include <mutex>
+#include <stop_token>
+
+#include "base/time.h"
+
+namespace clustermark {
+
+// Lets one thread sleep until another has news for it. A ring is kept until it is heard.
+class Bell {
+ public:
+  void Ring();
+  // False when stopped.
+  bool Wait(const std::stop_token& stop, Duration at_most);
+
+ private:
+  std::mutex mutex_;
+  std::condition_variable_any changed_;
+  bool rung_ = false;
+};
+
+// False when stopped.
+bool Sleep(const std::stop_token& stop, Duration duration);
+
+// Calls `work` with each index below `count`, on at most `threads` threads, and waits for all.
+void ParallelFor(std::size_t count, std::size_t threads,
+                 const std::function<void(std::size_t)>& work);
+
+}  // namespace clustermark

@@ -1,0 +1,13 @@
+// Writes YAML that kubectl reads back with the same types and the same order of keys.
+#pragma once
+
+#include <string>
+
+#include "json/json.h"
+
+namespace clustermark {
+
+// One document, with a final line break and no separator.
+std::string ToYaml(Json value);
+
+}  // namespace clustermark

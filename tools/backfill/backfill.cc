@@ -1,0 +1,40 @@
+#include "backfill/backfill.h"
+
+#include "admission/patch.h"
+#include "kube/list_many.h"
+#include "scan/scanner.h"
+#include "survey/next_machine.h"
+
+namespace clustermark {
+namespace {
+
+std::string MarkPatch(Json root, const Policy& policy) {
+  std::vector<Edit> edits = MissingEdits(Object(root), policy);
+  std::erase_if(edits, [](const Edit& edit) { return edit.kind != EditKind::kMetadataMark; });
+  return edits.empty() ? "" : BuildPatch(edits, root);
+}
+
+}  // namespace
+
+Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy) {
+  const auto discovery = Discover(client, JudgedGroups());
+  if (!discovery) return std::unexpected(discovery.error().message);
+  BackfillPlan plan{.gaps = discovery->gaps};
+  for (const JudgedKind& kind : JudgedKinds()) {
+    const Resource* const resource = discovery->Find(kind.group, kind.name);
+    if (!resource || kind.kind == Kind::kClusterApi || kind.kind == Kind::kControlPlaneMachineSet) {
+      continue;
+    }
+    const Query query{.resource = *resource, .labels = "!" + policy.cluster.MarkKey()};
+    plan.gaps.append_range(Survey(client, {&query, 1}, [&](std::size_t, Json object) {
+      if (!MarkPatch(object, policy).empty()) plan.objects.push_back(Stored::Of(*resource, object));
+    }));
+  }
+  return plan;
+}
+
+ApiResult<bool> Backfill(KubeClient& client, const Stored& object, const Policy& policy) {
+  return Amend(client, object, [&](Json current) { return MarkPatch(current, policy); });
+}
+
+}  // namespace clustermark

@@ -1,0 +1,22 @@
+// Adds the metadata mark to objects that predate the webhook, and nothing else.
+#pragma once
+
+#include <vector>
+
+#include "kube/discovery.h"
+#include "kube/writes.h"
+#include "policy/engine.h"
+
+namespace clustermark {
+
+struct BackfillPlan {
+  std::vector<Stored> objects;
+  std::vector<Gap> gaps;
+};
+
+Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy);
+
+// An object that has changed since the plan is judged again. False if it then needs no mark.
+ApiResult<bool> Backfill(KubeClient& client, const Stored& object, const Policy& policy);
+
+}  // namespace clustermark

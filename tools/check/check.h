@@ -1,0 +1,16 @@
+// Judges manifests as the creates that applying them would be.
+#pragma once
+
+#include "policy/engine.h"
+#include "scan/scanner.h"
+
+namespace clustermark {
+
+Report CheckFiles(std::span<const Source> sources, std::string_view name_space,
+                  const Policy& policy);
+
+// Adds one object, at `at` in its document, to the report. False if it was not judged.
+bool CheckObject(const Reading& reading, const Object& object, const FieldPath& at,
+                 const Policy& policy);
+
+}  // namespace clustermark

@@ -1,0 +1,72 @@
+#include "check/mutate.h"
+
+#include "admission/patch.h"
+#include "check/check.h"
+#include "json/tree.h"
+#include "yaml/writer.h"
+
+namespace clustermark {
+namespace {
+
+struct Change {
+  FieldPath at;
+  Object object;
+  std::vector<Edit> edits;
+};
+
+std::vector<Change> ChangesIn(const Reading& reading, std::string_view name_space,
+                              const Policy& policy) {
+  std::vector<Change> changes;
+  reading.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
+    if (!CheckObject(reading, object, at, policy)) return;
+    std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
+    std::erase_if(edits, [](const Edit& edit) { return edit.IsFinalizer(); });
+    if (!edits.empty()) changes.push_back({at, object, std::move(edits)});
+  });
+  return changes;
+}
+
+std::string Diff(const Reading& reading, const std::vector<Change>& changes) {
+  std::string text;
+  for (const auto& [at, object, edits] : changes) {
+    text += fmt::format("{}: {}\n", Place(reading.file, reading.document.Locate(at)),
+                        object.Describe());
+    for (const Edit& edit : edits) {
+      text += fmt::format("+ {}{}: {}\n", edit.Target().ToString(), edit.key ? "" : "[]",
+                          Quote(edit.value));
+    }
+  }
+  return text;
+}
+
+std::string Rewrite(Json root, const std::vector<Change>& changes, MutateOutput output) {
+  if (changes.empty() && output == MutateOutput::kYaml) return "---\n" + ToYaml(root);
+  JsonTree tree = ToTree(root);
+  for (const auto& [at, object, edits] : changes) {
+    tree[JsonTree::json_pointer(at.Pointer())].patch_inplace(
+        JsonTree::parse(BuildPatch(edits, object.root().value)));
+  }
+  if (output == MutateOutput::kJson) return tree.dump(2, ' ', true) + "\n";
+  JsonDocument patched;
+  return "---\n" + ToYaml(patched.Parse(tree.dump()).value());
+}
+
+}  // namespace
+
+Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space,
+                    const Policy& policy, MutateOutput output) {
+  std::vector<std::string> texts(sources.size());
+  Mutated mutated;
+  // The output stands for all the files, so one of any kind that is left out would be pruned.
+  const ScanOptions options = output == MutateOutput::kDiff ? ManifestScan() : ScanOptions();
+  mutated.report = ScanFiles(sources, options, [&](const Reading& reading) {
+    const std::vector<Change> changes = ChangesIn(reading, name_space, policy);
+    texts[reading.source_index] += output == MutateOutput::kDiff
+                                       ? Diff(reading, changes)
+                                       : Rewrite(reading.document.root(), changes, output);
+  });
+  for (const std::string& text : texts) mutated.text += text;
+  return mutated;
+}
+
+}  // namespace clustermark

@@ -1,0 +1,21 @@
+// Gives manifests the labels and marks that admission would add. Never finalizers: applying a list
+// of them would drop other controllers' entries.
+#pragma once
+
+#include "policy/engine.h"
+#include "scan/scanner.h"
+
+namespace clustermark {
+
+enum class MutateOutput { kYaml, kJson, kDiff };
+
+struct Mutated {
+  std::string text;
+  // What `check` would say of the result.
+  Report report;
+};
+
+Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space,
+                    const Policy& policy, MutateOutput output);
+
+}  // namespace clustermark

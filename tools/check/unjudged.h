@@ -1,0 +1,11 @@
+// Says so when an object that is skipped could be mistaken for one that was checked.
+#pragma once
+
+#include "scan/scanner.h"
+
+namespace clustermark {
+
+// Counts the object as skipped, unless Machine kinds are wrapped inside it: each is then unchecked.
+void ReportUnjudged(const Reading& reading, const Object& object, const FieldPath& at);
+
+}  // namespace clustermark

@@ -1,0 +1,155 @@
+#include "cli/app.h"
+
+#include <filesystem>
+#include <iostream>
+
+#include <CLI/CLI.hpp>
+
+#include "base/text.h"
+#include "cli/complete.h"
+#include "cli/output.h"
+#include "cli/version.h"
+
+namespace clustermark {
+namespace {
+
+// In the order of help.
+constexpr std::array kCommands = {
+    MakeServe, MakeCerts,   MakeCheck,   MakeMutate, MakeReplay,    MakeAudit,     MakeBackfill,
+    MakeLeaks, MakeExplain, MakeRelease, MakeDoctor, MakeUninstall, MakeCompletion};
+
+class LibraryFlags final : public Flags {
+ public:
+  explicit LibraryFlags(CLI::App& app) : app_(app) {}
+
+  void Add(const Spec& spec, std::string& value) override {
+    // An unset variable in a script must not quietly select the default, or another cluster.
+    Describe(spec, app_.add_option(spec.names, value))->default_str(value)->check(NotEmpty());
+  }
+
+  void Add(const Spec& spec, std::vector<std::string>& values) override {
+    Describe(spec, app_.add_option(spec.names, values))
+        ->allow_extra_args(spec.greedy || !spec.names.starts_with('-'))
+        ->check(NotEmpty());
+  }
+
+  void Add(const Spec& spec, int& positive) override {
+    Describe(spec, app_.add_option(spec.names, positive))
+        ->check(CLI::Range(1, 36500).description(""))
+        ->capture_default_str();
+  }
+
+  void Add(const Spec& spec, Duration& value) override {
+    const auto assign = [&value, name = spec.names](const std::string& text) {
+      const auto parsed = ParseDuration(text);
+      if (!parsed) throw CLI::ValidationError(name, text + " is not a duration such as 30s or 1h");
+      value = *parsed;
+    };
+    Describe(spec, app_.add_option_function<std::string>(spec.names, assign))
+        ->default_str(FormatAge(value));
+  }
+
+  void AddSwitch(const std::string& names, const std::string& help, bool& value) override {
+    app_.add_flag(names, value, help);
+  }
+
+ private:
+  static CLI::Validator NotEmpty() {
+    return {[](const std::string& text) { return text.empty() ? "the value is empty" : ""; }, ""};
+  }
+
+  static CLI::Option* Describe(const Spec& spec, CLI::Option* option) {
+    option->description(spec.help)->type_name(spec.placeholder)->required(spec.required);
+    return spec.choices.empty() ? option : option->check(CLI::IsMember(spec.choices));
+  }
+
+  CLI::App& app_;
+};
+
+std::string Footer(std::string_view examples) {
+  std::string footer = "Examples:";
+  for (const std::string_view line : Split(examples, '\n')) footer.append("\n  ").append(line);
+  return footer;
+}
+
+// Rewrites what kubectl takes and CLI11 does not: `-o=json`, `help check` and `version`.
+std::vector<std::string> InKubectlsHabits(std::vector<std::string> words) {
+  if (!words.empty() && (words.front() == "help" || words.front() == "version")) {
+    words.push_back("--" + words.front());
+    words.erase(words.begin());
+  }
+  for (std::string& word : words) {
+    if (word.size() > 3 && (word.starts_with("-o=") || word.starts_with("-n="))) word.erase(2, 1);
+  }
+  return words;
+}
+
+std::string DescribeUnknown(const std::string& word, bool is_before_command) {
+  if (!is_before_command) return "unknown argument " + Quote(word);
+  return word.starts_with('-') ? Quote(word) + " must come after the command"
+                               : "unknown command " + Quote(word);
+}
+
+// Nothing when a command is to run.
+std::optional<Exit> Parse(CLI::App& app, const std::vector<std::string>& words) {
+  try {
+    app.parse(std::vector(words.rbegin(), words.rend()));
+    if (!app.get_subcommands().empty()) return std::nullopt;
+    PrintError(app.help());
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return Exit::kClean;
+  } catch (const CLI::ParseError& error) {
+    // A mistyped flag is the cause, when a required one then seems to be missing.
+    const std::vector<std::string> unknown = app.remaining(true);
+    const auto commands = app.get_subcommands();
+    PrintError(fmt::format(
+        "error: {}\nSee '{}{} --help'.\n",
+        unknown.empty() ? Printable(error.what())
+                        : DescribeUnknown(unknown.front(), unknown.front() == words.front()),
+        app.get_name(), commands.empty() ? "" : " " + commands.front()->get_name()));
+  }
+  return Exit::kFailed;
+}
+
+Result<Exit> RunGuarded(Command& command) {
+  try {
+    const Result<Exit> outcome = command.Run();
+    if (const auto flushed = FlushOutput(); outcome && !flushed) return Pass(flushed);
+    return outcome;
+  } catch (const std::exception& error) {
+    return Fail("{}", Printable(error.what()));
+  }
+}
+
+}  // namespace
+
+int RunCommandLine(std::span<char*> arguments) {
+  const std::vector<std::string> words(arguments.begin() + 1, arguments.end());
+  if (!words.empty() && words.front() == "__complete") {
+    for (const auto& word : Complete(kCommands, std::span(words).subspan(1))) Print(word + "\n");
+    return 0;
+  }
+  const bool is_plugin = std::filesystem::path(arguments[0]).filename() == "kubectl-clustermark";
+  CLI::App app("Keeps OpenShift's Machines from outliving their cluster or hanging in deletion.",
+               is_plugin ? "kubectl clustermark" : "clustermark");
+  app.set_version_flag("--version", fmt::format("clustermark {}", kVersion));
+  app.require_subcommand(0, 1);
+  app.get_formatter()->enable_footer_formatting(false);
+  app.footer(
+      "Exit status: 0 clean; 1 denied, differing, leaking or stuck; 2 could not do the job.");
+
+  std::map<const CLI::App*, std::unique_ptr<Command>> commands;
+  for (const auto make : kCommands) {
+    CLI::App* const parser = app.add_subcommand("unnamed");
+    LibraryFlags flags(*parser);
+    const Command::Help help = (commands[parser] = make())->Define(flags);
+    parser->name(help.name)->description(help.summary)->footer(Footer(help.examples));
+  }
+  if (const auto status = Parse(app, InKubectlsHabits(words))) return static_cast<int>(*status);
+  const Result<Exit> outcome = RunGuarded(*commands.at(app.get_subcommands().front()));
+  if (!outcome) PrintError(fmt::format("error: {}\n", outcome.error()));
+  return static_cast<int>(outcome.value_or(Exit::kFailed));
+}
+
+}  // namespace clustermark

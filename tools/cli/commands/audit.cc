@@ -1,0 +1,51 @@
+#include "survey/audit.h"
+
+#include "cli/commands/commands.h"
+#include "cli/identity_flags.h"
+#include "cli/report_flags.h"
+
+namespace clustermark {
+namespace {
+
+class AuditCommand final : public Command {
+ public:
+  Help Define(Flags& flags) override {
+    paths_.Define(flags, "A dump or a must-gather folder; by default the live cluster", false);
+    identity_.Define(flags);
+    report_.Define(flags, {"openreports"});
+    flags.Add({"--stuck-after", "DURATION", "How long a deletion may take"}, options_.stuck_after);
+    return {"audit", "Judge what already exists, in the cluster or in a dump",
+            "clustermark audit\n"
+            "clustermark audit must-gather.local.123/ -o json"};
+  }
+
+  Result<Exit> Run() override {
+    std::vector<Source> sources = paths_.Sources();
+    const bool is_live = paths_.paths.empty();
+    auto policy = is_live ? identity_.FindLivePolicy() : identity_.FindDumpPolicy(sources);
+    if (!policy) return Pass(policy);
+    options_.policy = std::move(*policy);
+    const auto audit_live = [&](const auto& client) { return AuditCluster(*client, options_); };
+    Result<Report> report =
+        is_live ? identity_.Client().and_then(audit_live) : AuditFiles(sources, options_);
+    if (!report) return Pass(report);
+    report->NotePolicy(options_.policy);
+    const Exit status = report_.Finish(*report, "audit");
+    if (!is_live && report->judged.empty() && report->errors.empty()) {
+      return Fail("nothing was audited: the files hold no Machine, set or other audited kind");
+    }
+    return status;
+  }
+
+ private:
+  PathFlags paths_;
+  IdentityFlags identity_;
+  ReportFlags report_;
+  AuditOptions options_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeAudit() { return std::make_unique<AuditCommand>(); }
+
+}  // namespace clustermark

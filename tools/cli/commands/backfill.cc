@@ -1,0 +1,72 @@
+#include "backfill/backfill.h"
+
+#include <mutex>
+
+#include "base/text.h"
+#include "cli/commands/commands.h"
+#include "cli/identity_flags.h"
+#include "cli/output.h"
+#include "system/threads.h"
+
+namespace clustermark {
+namespace {
+
+class BackfillCommand final : public Command {
+ public:
+  Help Define(Flags& flags) override {
+    identity_.Define(flags);
+    flags.AddSwitch("--yes", "Add the marks, instead of printing the plan", yes_);
+    return {"backfill", "Add the missing metadata mark to existing objects",
+            "clustermark backfill\n"
+            "clustermark backfill --yes"};
+  }
+
+  Result<Exit> Run() override {
+    const auto policy = identity_.FindLivePolicy();
+    if (!policy) return Pass(policy);
+    const auto client = identity_.Client();
+    if (!client) return Pass(client);
+    PrintError(DescribeId(policy->cluster.id, policy->id_source));
+    const auto plan = PlanBackfill(**client, *policy);
+    if (!plan) return Pass(plan);
+    Print(plan->objects.empty()
+              ? "Nothing is to be marked. `clustermark audit` shows what is not this cluster's.\n"
+              : fmt::format("Add the label {}=owned to {}:\n", policy->cluster.MarkKey(),
+                            Count(plan->objects.size(), "object")));
+    for (const Stored& object : plan->objects) Print("  " + object.Describe() + "\n");
+    const Result<bool> confirmed = plan->objects.empty() ? false : ConfirmPlan(yes_);
+    if (!confirmed) return Pass(confirmed);
+    const Exit status = *confirmed ? Apply(**client, plan->objects, *policy) : Exit::kClean;
+    PrintGaps(plan->gaps);
+    return plan->gaps.empty() ? status : Exit::kFailed;
+  }
+
+ private:
+  static Exit Apply(KubeClient& client, const std::vector<Stored>& objects, const Policy& policy) {
+    std::mutex mutex;
+    std::size_t done = 0;
+    std::size_t marked = 0;
+    std::string errors;
+    ParallelFor(objects.size(), kCallsAtOnce, [&](std::size_t i) {
+      const ApiResult<bool> outcome = Backfill(client, objects[i], policy);
+      const std::scoped_lock lock(mutex);
+      marked += outcome.value_or(false) ? 1 : 0;
+      if (!outcome) {
+        errors += fmt::format("error: {}: {}\n", objects[i].Describe(), outcome.error().message);
+      }
+      ShowProgress(++done, objects.size());
+    });
+    PrintError(errors);
+    Print(fmt::format("Marked {} of {}.\n", marked, objects.size()));
+    return errors.empty() ? Exit::kClean : Exit::kFailed;
+  }
+
+  IdentityFlags identity_;
+  bool yes_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeBackfill() { return std::make_unique<BackfillCommand>(); }
+
+}  // namespace clustermark

@@ -1,0 +1,51 @@
+#include "install/doctor.h"
+
+#include <algorithm>
+#include "cli/commands/commands.h"
+#include "cli/identity_flags.h"
+#include "cli/output.h"
+#include "settings/settings_files.h"
+
+namespace clustermark {
+namespace {
+
+class DoctorCommand final : public Command {
+ public:
+  Help Define(Flags& flags) override {
+    identity_.Define(flags);
+    return {"doctor", "Check a live installation", "clustermark doctor"};
+  }
+
+  Result<Exit> Run() override {
+    const auto client = identity_.Client();
+    if (!client) return Pass(client);
+    DoctorOptions options{.cluster = identity_.FindLiveCluster(),
+                          .now = std::chrono::system_clock::now()};
+    if (!identity_.config_file.empty()) {
+      const auto config = ReadConfigFile(identity_.config_file);
+      if (!config) return Pass(config);
+      options.config = *config;
+    }
+    const auto diagnoses = Diagnose(**client, options);
+    if (!diagnoses) return Pass(diagnoses);
+    for (const auto& [check, status, detail, remedy] : *diagnoses) {
+      constexpr std::array kWords = {"ok", "skipped", "WARNING", "FAILED", "UNKNOWN"};
+      Print(fmt::format("{:8}{}: {}\n", kWords.at(std::to_underlying(status)), check, detail));
+      if (!remedy.empty()) Print(fmt::format("{:8}{}\n", "", remedy));
+    }
+    const auto any = [&](Diagnosis::Status status) {
+      return std::ranges::contains(*diagnoses, status, &Diagnosis::status);
+    };
+    if (any(Diagnosis::Status::kFailed)) return Exit::kFound;
+    return any(Diagnosis::Status::kUnknown) ? Exit::kFailed : Exit::kClean;
+  }
+
+ private:
+  IdentityFlags identity_;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeDoctor() { return std::make_unique<DoctorCommand>(); }
+
+}  // namespace clustermark

@@ -1,0 +1,96 @@
+#include "check/replay.h"
+
+#include <algorithm>
+#include "cli/commands/commands.h"
+#include "cli/identity_flags.h"
+#include "cli/output.h"
+#include "cli/report_flags.h"
+#include "report/formats.h"
+#include "report/junit.h"
+#include "settings/settings_files.h"
+
+namespace clustermark {
+namespace {
+
+std::string ReplayAsText(const Replay& replay) {
+  std::string text;
+  for (const Replayed& review : replay.reviews) {
+    if (!review.answer.empty()) text += review.answer + "\n";
+    if (!review.differences.empty()) text += Printable(review.file) + ":\n";
+    for (const std::string& line : review.differences) text += "  " + line + "\n";
+  }
+  return text;
+}
+
+std::string ReplayAsJunit(const Replay& replay) {
+  using enum TestCase::Outcome;
+  std::vector<TestCase> cases;
+  for (const Replayed& review : replay.reviews) {
+    const auto lines = review.denial.empty() ? review.differences : std::vector{review.denial};
+    cases.push_back({"replay", review.file, lines.empty() ? kPassed : kFailure, lines});
+  }
+  for (const Remark& error : replay.report.errors) {
+    cases.push_back({"replay", error.source, kError, {error.Prefix() + error.message}});
+  }
+  return JunitSuite("replay", cases);
+}
+
+class ReplayCommand final : public Command {
+ public:
+  Help Define(Flags& flags) override {
+    paths_.Define(flags, "Fixtures or AdmissionReviews: files, folders, or -", true);
+    identity_.Define(flags);
+    flags.Add({"-o,--output", "FORMAT", "The report's format", false, {"text", "junit"}}, format_);
+    flags.AddSwitch("--update", "Accept the differences, by rewriting the fixtures", update_);
+    return {"replay", "Run recorded reviews against their expected responses",
+            "clustermark replay fixtures/ --config new-config.yaml\n"
+            "clustermark replay --infrastructure-name prod-x7k2p review.json"};
+  }
+
+  Result<Exit> Run() override {
+    const auto find_cluster = [&] {
+      Result<Cluster> cluster = identity_.FindCluster();
+      if (cluster) PrintError(DescribeId(cluster->id, identity_.source()));
+      return cluster;
+    };
+    ReplayOptions options{
+        .find_cluster = find_cluster, .update = update_, .now = std::chrono::system_clock::now()};
+    if (identity_.IsGiven()) {
+      const auto cluster = find_cluster();
+      if (!cluster) return Pass(cluster);
+      options.cluster = *cluster;
+    }
+    if (!identity_.config_file.empty()) {
+      const auto config = ReadConfigFile(identity_.config_file);
+      if (!config) return Pass(config);
+      options.config = *config;
+    }
+    const Replay replay = ReplayFiles(paths_.Sources(), options);
+    Print(format_ == "junit" ? ReplayAsJunit(replay) : ReplayAsText(replay));
+    const auto changed = std::ranges::count_if(
+        replay.reviews, [](const Replayed& review) { return !review.differences.empty(); });
+    std::size_t exempted = 0;
+    for (const Replayed& review : replay.reviews) exempted += review.exempted;
+    PrintError(fmt::format("{}{} replayed, {} {}, {} unreadable{}\n", RemarksAsText(replay.report),
+                           replay.reviews.size(), changed, update_ ? "updated" : "changed",
+                           replay.report.Unreadable(),
+                           exempted == 0 ? "" : fmt::format(", {} exempted", exempted)));
+    if (!replay.report.errors.empty()) return Exit::kFailed;
+    if (replay.reviews.empty()) return Fail("nothing was replayed: no fixture or review was found");
+    const bool denied = std::ranges::any_of(
+        replay.reviews, [](const Replayed& review) { return !review.denial.empty(); });
+    return denied || (changed > 0 && !update_) ? Exit::kFound : Exit::kClean;
+  }
+
+ private:
+  PathFlags paths_;
+  IdentityFlags identity_;
+  std::string format_ = "text";
+  bool update_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> MakeReplay() { return std::make_unique<ReplayCommand>(); }
+
+}  // namespace clustermark

@@ -1,0 +1,51 @@
+#include "cli/output.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdio>
+
+#include "base/text.h"
+#include "system/process.h"
+
+namespace clustermark {
+
+void Print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+
+void PrintError(std::string_view text) {
+  std::fflush(stdout);
+  std::fwrite(text.data(), 1, text.size(), stderr);
+}
+
+void PrintGaps(std::span<const Gap> gaps) {
+  for (const auto& [what, cause] : gaps) {
+    PrintError(fmt::format("error: cannot list {}: {}\n", Printable(what), cause));
+  }
+}
+
+Result<> FlushOutput() {
+  if (std::fflush(stdout) == 0 && std::ferror(stdout) == 0) return {};
+  struct stat status{};
+  if (fstat(STDOUT_FILENO, &status) == 0 && S_ISFIFO(status.st_mode)) return {};
+  return Fail("the results could not be written; is standard output closed, or the disk full?");
+}
+
+Result<bool> ConfirmPlan(bool yes) {
+  if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    return Fail("the plan could not be written to standard output, so nothing was changed");
+  }
+  if (!yes) PrintError("Nothing was changed. To do this, add --yes.\n");
+  return yes;
+}
+
+bool WantsColour() {
+  return isatty(STDOUT_FILENO) == 1 && Environment("NO_COLOR").empty() &&
+         Environment("TERM") != "dumb";
+}
+
+void ShowProgress(std::size_t done, std::size_t total) {
+  if (isatty(STDERR_FILENO) != 1) return;
+  PrintError(done < total ? fmt::format("\r{} of {}", done, total) : "\r\x1b[K");
+}
+
+}  // namespace clustermark

@@ -1,0 +1,110 @@
+#include "explain/print.h"
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+
+namespace clustermark {
+namespace {
+
+using Tree = nlohmann::ordered_json;
+
+struct Node {
+  std::string text;
+  std::vector<Node> children;
+};
+
+std::string ReleaseCommand(const Stored& object, const Hold& hold, const ExplainStyle& style) {
+  return fmt::format("clustermark release {} --finalizer {}{}", TargetArguments(object),
+                     ShellWord(hold.finalizer), style.cluster_arguments);
+}
+
+Node NodeOf(const Terminating& object, const ExplainStyle& style) {
+  const Stored& stored = object.stored;
+  if (!stored.deleted_at) return {stored.Describe() + " is not being deleted"};
+  Node node{fmt::format("{}, terminating for {}", stored.Describe(),
+                        FormatAge(style.now - *stored.deleted_at))};
+  for (const Hold& hold : object.holds) {
+    Node finalizer{"finalizer " + Printable(hold.finalizer), {{"cleared by: " + hold.cleared_by}}};
+    for (const std::string& wait : hold.waits_for) {
+      finalizer.children.push_back({"waits for: " + wait});
+    }
+    finalizer.children.push_back({"if forced, leaks: " + hold.if_forced});
+    finalizer.children.push_back({"to force: " + ReleaseCommand(stored, hold, style)});
+    node.children.push_back(std::move(finalizer));
+  }
+  if (object.holds.empty() && stored.resource.FullName() == "pods") {
+    node.children.push_back({"no finalizer: it waits for its node to confirm that it has stopped"});
+  }
+  return node;
+}
+
+void Draw(const Node& node, const std::string& indent, std::string& text) {
+  text.append(node.text).push_back('\n');
+  for (const Node& child : node.children) {
+    const bool is_last = &child == &node.children.back();
+    text.append(indent).append(is_last ? "└─ " : "├─ ");
+    Draw(child, indent + (is_last ? "   " : "│  "), text);
+  }
+}
+
+std::string_view Conclusion(const Explanation& explanation) {
+  if (!explanation.gaps.empty()) return "This was a partial look, so more may be in the way.\n";
+  if (!explanation.IsStuck()) return "Nothing is stuck.\n";
+  const bool is_explained = !explanation.target.holds.empty() || !explanation.contents.empty() ||
+                            !explanation.causes.empty();
+  return is_explained ? ""
+                      : "No finalizer or object holds it. If it stays, check that "
+                        "kube-controller-manager is running.\n";
+}
+
+Tree TreeOf(const Terminating& object, const ExplainStyle& style) {
+  const Stored& stored = object.stored;
+  Tree tree = {
+      {"apiVersion", stored.resource.api_version},
+      {"kind", stored.resource.kind},
+      {"namespace", stored.name_space},
+      {"name", stored.name},
+      {"terminatingSince", stored.deleted_at ? Tree(FormatTime(*stored.deleted_at)) : Tree()},
+      {"finalizers", Tree::array()}};
+  for (const Hold& hold : object.holds) {
+    tree["finalizers"].push_back({{"name", hold.finalizer},
+                                  {"clearedBy", hold.cleared_by},
+                                  {"waitsFor", hold.waits_for},
+                                  {"leaksIfForced", hold.if_forced},
+                                  {"release", ReleaseCommand(stored, hold, style)}});
+  }
+  return tree;
+}
+
+}  // namespace
+
+std::string ExplanationAsText(const Explanation& explanation, const ExplainStyle& style) {
+  Node root = NodeOf(explanation.target, style);
+  for (const Terminating& object : explanation.contents) {
+    root.children.push_back(NodeOf(object, style));
+  }
+  for (const std::string& cause : explanation.causes) root.children.push_back({cause});
+  for (const auto& [what, cause] : explanation.gaps) {
+    root.children.push_back({fmt::format("Could not list {}: {}", Printable(what), cause)});
+  }
+  std::string text;
+  Draw(root, "", text);
+  return text.append(Conclusion(explanation));
+}
+
+std::string ExplanationAsJson(const Explanation& explanation, const ExplainStyle& style) {
+  Tree tree = {{"stuck", explanation.IsStuck()},
+               {"complete", explanation.gaps.empty()},
+               {"target", TreeOf(explanation.target, style)},
+               {"causes", explanation.causes},
+               {"unread", Tree::array()}};
+  for (const auto& [what, cause] : explanation.gaps) {
+    tree["unread"].push_back({{"what", what}, {"cause", cause}});
+  }
+  Tree& contents = tree["contents"] = Tree::array();
+  for (const Terminating& object : explanation.contents) contents.push_back(TreeOf(object, style));
+  return tree.dump(2, ' ', true) + "\n";
+}
+
+}  // namespace clustermark

@@ -1,0 +1,126 @@
+#include "install/dry_runs.h"
+
+#include <algorithm>
+
+#include <nlohmann/json.hpp>
+
+#include "base/text.h"
+#include "model/names.h"
+#include "platform/platform.h"
+
+namespace clustermark {
+namespace {
+
+constexpr const char* kSeeLogs =
+    "A changed config takes two minutes to reach the server. Otherwise mend any failure above, and "
+    "read its log, as with `oc logs -n clustermark deployment/clustermark`.";
+
+class Trial {
+ public:
+  Trial(KubeClient& client, std::string_view generate_name, std::string_view label,
+        const std::string& provider_spec) {
+    nlohmann::json machine = {{"apiVersion", "machine.openshift.io/v1beta1"}, {"kind", "Machine"}};
+    machine["metadata"] = {{"generateName", generate_name}, {"namespace", kMachineNamespace}};
+    machine["metadata"]["labels"][kClusterIdLabel] = label;
+    machine["spec"]["providerSpec"]["value"] = nlohmann::json::parse(provider_spec);
+    const Resource machines{"machine.openshift.io/v1beta1", "Machine", "machines"};
+    sent_.Parse(machine.dump()).value();
+    answer = client.Send({.method = "POST",
+                          .target = machines.Path(kMachineNamespace) + "?dryRun=All",
+                          .body = machine.dump(),
+                          .on_warning = [&](std::string_view text) { warnings += text; }});
+  }
+
+  Request request() const { return {.object = Object(sent_.root()), .dry_run = true}; }
+
+  // What to say when the answer is an error that was not expected.
+  Diagnosis Refusal(std::string check) const {
+    const std::string& message = answer.error().message;
+    if (!message.contains("clustermark.dev")) return Unknown(std::move(check), message);
+    return Failed(std::move(check), message, kSeeLogs);
+  }
+
+  ApiResult<JsonDocument> answer;
+  std::string warnings;
+
+ private:
+  JsonDocument sent_;
+};
+
+Diagnosis CheckGood(const Trial& trial, const Policy& policy) {
+  const std::string check = "good Machine";
+  if (!trial.answer) return trial.Refusal(check);
+  for (const Edit& edit : Mutate(trial.request(), policy.cluster, policy.config)) {
+    if (edit.IsPresentIn(trial.answer->root())) continue;
+    return Failed(check,
+                  fmt::format("it was admitted without {}, so the mutating webhook is not "
+                              "reached, or the server has another id or config",
+                              edit.Target().ToString()),
+                  kSeeLogs);
+  }
+  return Passed(check, "admitted with its marks");
+}
+
+Diagnosis CheckBad(const Trial& trial, const Policy& policy) {
+  const std::string check = "bad Machine";
+  constexpr std::string_view kSign = "[cluster-id]";
+  const Verdict expected = Admit(trial.request(), policy);
+  if (!trial.answer && !trial.answer.error().message.contains(kSign)) return trial.Refusal(check);
+  if (!trial.answer) {
+    return expected.Denied()
+               ? Passed(check, "denied")
+               : Failed(check, "it was denied, though the config says not to", kSeeLogs);
+  }
+  if (!std::ranges::contains(expected.findings, "cluster-id", &Finding::rule)) {
+    return Skipped(check, "the config turns cluster-id off for it");
+  }
+  if (!expected.Denied() && trial.warnings.contains(kSign)) {
+    return Passed(check, "admitted with a warning, as configured");
+  }
+  return Failed(check, "a Machine with a wrong id was admitted", kSeeLogs);
+}
+
+Diagnosis CheckProbe(const Trial& trial, const Policy& policy) {
+  const std::string check = "control-plane probe";
+  if (!trial.answer) return trial.Refusal(check);
+  const Object sent = trial.request().object;
+  if (const auto marks = PlatformOf(sent, policy.cluster).provider_marks) {
+    for (const Edit& mark : marks(sent.ProviderSpec(), policy.cluster)) {
+      if (mark.IsPresentIn(sent.root().value) || !mark.IsPresentIn(trial.answer->root())) continue;
+      return Failed(check,
+                    fmt::format("it came back with {}, so the operator will replace every master",
+                                mark.Target().ToString()),
+                    "Find the mutating webhook or policy that adds it, and remove it now.");
+    }
+  }
+  return Passed(check, "its providerSpec came back without our marks");
+}
+
+// Marks that were sent would hide whether admission adds them.
+std::string WithoutMarks(const std::string& provider_spec, const Cluster& cluster) {
+  nlohmann::json spec = nlohmann::json::parse(provider_spec);
+  const Platform* const platform = FindPlatform(cluster.platform);
+  if (!platform || !platform->provider_marks) return provider_spec;
+  for (const Edit& mark : platform->provider_marks({}, cluster)) {
+    spec.erase(mark.container.Pointer().substr(1));
+  }
+  return spec.dump();
+}
+
+}  // namespace
+
+std::vector<Diagnosis> TryMachines(KubeClient& client, const Policy& policy,
+                                   std::string provider_spec) {
+  const Cluster& cluster = policy.cluster;
+  if (provider_spec.empty()) {
+    const Platform* const platform = FindPlatform(cluster.platform);
+    provider_spec = fmt::format(R"({{"kind":"{}"}})", platform ? platform->provider_kind : "");
+  }
+  provider_spec = WithoutMarks(provider_spec, cluster);
+  const std::string name = Lowercase(cluster.id) + "-doctor-";
+  return {CheckGood(Trial(client, name, cluster.id, provider_spec), policy),
+          CheckBad(Trial(client, name, cluster.id + "-invalid", provider_spec), policy),
+          CheckProbe(Trial(client, "tmp-machine-dry-run", cluster.id, provider_spec), policy)};
+}
+
+}  // namespace clustermark

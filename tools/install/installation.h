@@ -1,0 +1,43 @@
+// The names that the chart gives its objects, and a search of the whole cluster for what is ours.
+#pragma once
+
+#include <array>
+#include <string_view>
+#include <vector>
+
+#include "kube/discovery.h"
+#include "kube/object_meta.h"
+#include "policy/config.h"
+
+namespace clustermark {
+
+inline constexpr std::string_view kAppName = "clustermark";
+inline constexpr std::string_view kAppLabel = "app.kubernetes.io/name";
+inline constexpr std::string_view kRegistrationName = "ownership.clustermark.dev";
+
+// Mutating, then validating.
+std::array<Resource, 2> RegistrationKinds();
+Resource DeploymentKind();
+
+struct InstalledConfig {
+  // Printable.
+  std::string source;
+  Result<Config> config;
+};
+
+// Fails with 404 if the chart is not installed.
+ApiResult<InstalledConfig> FindInstalledConfig(KubeClient& client);
+
+struct Footprint {
+  std::vector<Stored> registrations;
+  // Those with clustermark.dev/teardown.
+  std::vector<Stored> held;
+  // The rest of what the chart or Helm made.
+  std::vector<Stored> installed;
+  std::vector<Gap> gaps;
+};
+
+// It lists the metadata of every kind, with the caller's rights.
+Result<Footprint> FindFootprint(KubeClient& client);
+
+}  // namespace clustermark

@@ -1,0 +1,53 @@
+#include "leaks/inputs.h"
+
+#include <algorithm>
+#include <array>
+#include <fstream>
+
+#include "scan/scanner.h"
+
+namespace clustermark {
+namespace {
+
+enum class Looks { kUnclear, kListing, kDump };
+
+Looks Sniff(Source& source) {
+  constexpr std::size_t kHead = 4096;
+  source.KeepIfStream();
+  std::string head = source.kept ? source.kept->substr(0, kHead) : std::string(kHead, '\0');
+  if (!source.kept) std::ifstream(source.path).read(head.data(), kHead);
+  // Drops a byte-order mark, and the other halves of UTF-16.
+  std::erase_if(head, [](unsigned char c) { return c == 0 || c > 127; });
+  // As a key of the file itself: an instance's start-up script may hold a manifest as text.
+  if (("\n" + head).contains("\napiVersion:") || head.contains(R"("apiVersion":)"))
+    return Looks::kDump;
+  constexpr auto kListingWords = std::to_array<std::string_view>(
+      {R"("compute#)", R"("Reservations":)", R"("Volumes":)", R"("SecurityGroups":)",
+       R"("LoadBalancers":)", R"("LoadBalancerDescriptions":)", R"("TagDescriptions":)"});
+  return HasMarker(head, kListingWords) ? Looks::kListing : Looks::kUnclear;
+}
+
+}  // namespace
+
+SortedSources SortSources(const std::vector<std::string>& inventory,
+                          const std::vector<std::string>& paths,
+                          const std::vector<std::string>& excludes) {
+  SortedSources sorted;
+  const auto sort = [&](const std::string& path, bool given_as_dump) {
+    std::vector<Source> sources = ListSources({path}, excludes);
+    std::erase_if(sources, [](const Source& source) { return source.is_template; });
+    std::vector<Looks> looks(sources.size());
+    std::ranges::transform(sources, looks.begin(), Sniff);
+    // A must-gather folder also holds files that are neither.
+    const bool is_dump = given_as_dump || std::ranges::contains(looks, Looks::kDump);
+    for (std::size_t i = 0; i < sources.size(); ++i) {
+      (is_dump && looks[i] != Looks::kListing ? sorted.dump : sorted.listings)
+          .push_back(std::move(sources[i]));
+    }
+  };
+  for (const std::string& path : inventory) sort(path, false);
+  for (const std::string& path : paths) sort(path, true);
+  return sorted;
+}
+
+}  // namespace clustermark

@@ -1,0 +1,31 @@
+// Reads the output of the clouds' own list commands.
+#pragma once
+
+#include <map>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "leaks/cloud_resource.h"
+#include "scan/scanner.h"
+
+namespace clustermark {
+
+struct Inventory {
+  std::vector<CloudResource> resources;
+  // By a balancer's id: AWS lists these apart.
+  std::map<std::string, CloudResource::Tags> balancer_tags;
+};
+
+// Each resource once. Errors and the count of those on their way out go to the report.
+std::vector<CloudResource> ReadInventory(std::span<const Source> sources, Report& report);
+
+// False if the document is not of that cloud.
+bool ReadAwsListing(const Reading& reading, Inventory& inventory);
+bool ReadGcpListing(const Reading& reading, Inventory& inventory);
+
+// From a URL or path with `projects/P/zones/Z/disks/NAME`, or `regions/R` in place of the zone.
+CloudReference GcpReference(CloudKind kind, std::string_view link);
+
+}  // namespace clustermark

@@ -1,0 +1,32 @@
+// Works out which listed resources the cluster uses, directly or through one another.
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "leaks/usage.h"
+
+namespace clustermark {
+
+struct Reliance {
+  // Printable.
+  std::string user;
+  Origin origin = Origin::kBorrowed;
+  // It is deleted with its instance.
+  bool goes_along = false;
+  // A security group that is not its instance's only one.
+  bool has_rival_groups = false;
+};
+
+struct Matching {
+  // In the order of the resources.
+  std::vector<std::optional<Reliance>> reliances;
+  // The keys of what is in use and in no listing.
+  std::set<std::string> unlisted;
+};
+
+Matching Match(std::span<const CloudResource> resources, std::span<const Use> uses,
+               std::string_view cluster_id);
+
+}  // namespace clustermark

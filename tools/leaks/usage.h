@@ -1,0 +1,47 @@
+// The cloud resources that a cluster's own objects refer to.
+#pragma once
+
+#include <set>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "kube/client.h"
+#include "leaks/cloud_resource.h"
+#include "scan/sources.h"
+#include "survey/report.h"
+
+namespace clustermark {
+
+// In rising order of how sure it is that destroy should delete the resource.
+enum class Origin {
+  // Someone made it and lent it to the cluster.
+  kBorrowed,
+  // Only the admin can say.
+  kUnclear,
+  kCreated,
+};
+
+struct Use {
+  CloudReference of;
+  // Printable: `Machine openshift-machine-api/worker-a`.
+  std::string user;
+  Origin origin = Origin::kBorrowed;
+  // A Machine whose instance is not made yet knows only its name.
+  bool is_guess = false;
+};
+
+struct Usage {
+  std::vector<Use> uses;
+  // Which of Machine, Node, PersistentVolume and Service were read.
+  std::set<std::string> kinds_read;
+  // The cluster ids on the Machines' labels.
+  std::set<std::string> machine_ids;
+  // Its errors and what is unchecked, only.
+  Report report;
+};
+
+Result<Usage> UsageInCluster(KubeClient& client);
+Usage UsageInFiles(std::span<const Source> sources);
+
+}  // namespace clustermark

@@ -1,0 +1,82 @@
+#include "scan/dump.h"
+
+#include <array>
+
+#include "platform/infrastructure.h"
+#include "scan/objects.h"
+
+namespace clustermark {
+
+namespace {
+
+// What a failed export leaves in place of objects. Empty for a document that may be a real one.
+std::string_view SignOfFailure(Json root, bool was_named) {
+  const std::string_view kind = root["kind"].Text();
+  // A typed list, as in a must-gather, does say that there are no such objects.
+  if (kind == "List" && root["items"].Items().empty()) {
+    return "this export is empty, as it is after a missing right or a wrong namespace; if the "
+           "cluster has no such objects, leave the file out";
+  }
+  // kubectl's own errors happen to be YAML maps.
+  const auto is_error = [](std::string_view key) {
+    return key == "error" || key.starts_with("Error from server");
+  };
+  if (kind == "Status" || (kind.empty() && !root.Members(is_error).empty())) {
+    return "this is the API server's error, not an export";
+  }
+  if (kind.empty() && root["apiVersion"].IsString())
+    return "this has no kind, so it was probably cut short; export it again";
+  // A must-gather also holds JSON that is no object.
+  const bool is_object = !kind.empty() || root["metadata"].IsObject() || root["items"].IsArray() ||
+                         !root["infraID"].IsMissing();
+  if (root.IsString() || kind == "Table" || (was_named && !is_object && root.Items().empty())) {
+    return "this is not the output of `oc get -o yaml` or `-o json`";
+  }
+  return {};
+}
+
+}  // namespace
+
+Report ScanDump(std::span<const Source> sources,
+                const std::function<void(const Reading&, const Object&, const FieldPath&)>& visit) {
+  // Any kind can be stuck in deletion, so every file of objects matters.
+  const ScanOptions options{.markers = {"apiVersion", "metadata", "Error from server", "error: "},
+                            .are_exports = true};
+  return ScanFiles(sources, options, [&](const Reading& reading) {
+    const std::string_view failure =
+        SignOfFailure(reading.document.root(), !sources[reading.source_index].discovered);
+    if (!failure.empty()) {
+      reading.AddError({}, std::string(failure));
+      return;
+    }
+    reading.ForEachObject("", std::bind_front(visit, std::cref(reading)));
+  });
+}
+
+Result<SourcedCluster> ClusterOfDump(std::span<Source> sources) {
+  SourcedCluster found;
+  Result<> agreed;
+  for (Source& source : sources) {
+    source.KeepIfStream();
+    const std::string text = source.Read().value_or("");
+    if (!HasMarker(text, std::array{std::string_view("infrastructureName")})) continue;
+    const auto consider = [&](const Object& object, const FieldPath& /*at*/) {
+      // Insights archives strip the kind.
+      if (!object.kind_name().empty() && object.kind_name() != "Infrastructure") return;
+      const auto cluster = ReadCluster(object.root().value);
+      if (!cluster || cluster->id.empty() || IsMaskedId(cluster->id)) return;
+      if (!found.source.empty() && found.cluster.id != cluster->id) {
+        agreed = Fail("the files are of two clusters, {} and {}; give one at a time",
+                      Quote(found.cluster.id), Quote(cluster->id));
+      }
+      found = {*cluster, source.Name()};
+    };
+    // The audit itself reports a file that does not parse.
+    std::ignore = ForEachDocument(text, [&](const Document& document) {
+      ForEachObject(document.root(), "", consider, [](const FieldPath&, const std::string&) {});
+    });
+  }
+  return agreed.transform([&] { return found; });
+}
+
+}  // namespace clustermark

@@ -1,0 +1,93 @@
+#include "scan/scanner.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "scan/objects.h"
+#include "system/threads.h"
+
+namespace clustermark {
+namespace {
+
+// Beyond this, more threads add memory and no speed.
+constexpr unsigned kMostThreads = 8;
+
+}  // namespace
+
+bool HasMarker(std::string text, std::span<const std::string_view> markers) {
+  // Zero bytes are the other halves of UTF-16.
+  std::erase(text, '\0');
+  return std::ranges::any_of(markers, [&](std::string_view word) { return text.contains(word); });
+}
+
+void Reading::AddError(const FieldPath& at, std::string message) const {
+  report.errors.push_back({file, document.Locate(at), std::move(message)});
+}
+
+void Reading::AddUnchecked(const FieldPath& at, std::string message) const {
+  report.unchecked.push_back({file, document.Locate(at), std::move(message)});
+}
+
+void Reading::ForEachObject(
+    std::string_view name_space,
+    const std::function<void(const Object&, const FieldPath&)>& visit) const {
+  clustermark::ForEachObject(document.root(), name_space, visit,
+                             std::bind_front(&Reading::AddError, this));
+}
+
+Entry Reading::Place(const FieldPath& at, Finding finding) const {
+  const Position position = document.Locate(at / finding.field);
+  return {std::move(finding), position, document.LineAt(position)};
+}
+
+Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
+                 const std::function<void(const Reading&)>& visit) {
+  std::vector<Report> parts(sources.size());
+  const auto scan = [&](std::size_t index) {
+    const Source& source = sources[index];
+    Report& part = parts[index];
+    if (source.is_template && !options.names_templates) return;
+    auto text = source.Read();
+    if (!text) {
+      part.errors.push_back({source.Name(), {}, text.error()});
+      return;
+    }
+    bool is_empty = true;
+    const ReadResult read = source.is_template ? std::unexpected(ReadError{.is_template = true})
+                                               : ForEachDocument(*text, [&](Document& document) {
+                                                   is_empty = false;
+                                                   visit({index, source.Name(), document, part});
+                                                 });
+    if (read && is_empty && options.are_exports) {
+      part.errors.push_back(
+          {source.Name(), {}, "this is empty, as a command that failed leaves it"});
+    }
+    if (read) return;
+    if (source.discovered && !options.markers.empty() &&
+        !HasMarker(std::move(*text), options.markers)) {
+      ++part.skipped;
+    } else if (read.error().is_template && options.names_templates) {
+      part.unchecked.push_back(
+          {source.Name(), read.error().position,
+           "this is an unrendered template; pipe what it renders to into `clustermark check -`"});
+    } else {
+      part.errors.push_back({source.Name(), read.error().position, read.error().message});
+    }
+  };
+  ParallelFor(sources.size(), std::min(std::thread::hardware_concurrency(), kMostThreads), scan);
+  Report report;
+  for (Report& part : parts) report.Append(std::move(part));
+  return report;
+}
+
+ScanOptions ManifestScan() { return {.markers = JudgedGroups(), .names_templates = true}; }
+
+std::vector<std::string_view> JudgedGroups() {
+  std::vector<std::string_view> groups;
+  for (const JudgedKind& kind : JudgedKinds()) {
+    if (!std::ranges::contains(groups, kind.group)) groups.push_back(kind.group);
+  }
+  return groups;
+}
+
+}  // namespace clustermark

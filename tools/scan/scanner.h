@@ -1,0 +1,54 @@
+// Reads many files at once into one report, whose order is that of the files.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "scan/sources.h"
+#include "survey/report.h"
+#include "yaml/document.h"
+
+namespace clustermark {
+
+// A document being read, and its file's part of the report.
+struct Reading {
+  std::size_t source_index;
+  std::string file;
+  Document& document;
+  Report& report;
+
+  void AddError(const FieldPath& at, std::string message) const;
+  void AddUnchecked(const FieldPath& at, std::string message) const;
+  // A list that is malformed or incomplete is an error.
+  void ForEachObject(std::string_view name_space,
+                     const std::function<void(const Object&, const FieldPath&)>& visit) const;
+  // For a finding about the object at `at`.
+  Entry Place(const FieldPath& at, Finding finding) const;
+};
+
+struct ScanOptions {
+  // A file in a folder that does not parse is skipped, unless it holds one of these. With none,
+  // every file matters.
+  std::vector<std::string_view> markers;
+  // The files are a command's output, so an empty one means that the command failed.
+  bool are_exports = false;
+  // A template that holds a marker is unchecked. Otherwise one in a .yaml file is an error.
+  bool names_templates = false;
+};
+
+// `visit` runs on several threads, each with a file of its own.
+Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
+                 const std::function<void(const Reading&)>& visit);
+
+bool HasMarker(std::string text, std::span<const std::string_view> markers);
+
+// For manifests that people wrote.
+ScanOptions ManifestScan();
+
+// The markers of files that hold objects that admission judges.
+std::vector<std::string_view> JudgedGroups();
+
+}  // namespace clustermark

@@ -1,0 +1,35 @@
+// Turns the paths on a command line into the files to read.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/result.h"
+
+namespace clustermark {
+
+struct Source {
+  // `-` for standard input.
+  std::string path;
+  // Found by walking a folder, not named by the user.
+  bool discovered = false;
+  // Discovered, with a template's extension. kubectl would not read it.
+  bool is_template = false;
+  // Why it cannot be read, if the walk has already shown that.
+  std::string error;
+  // Of a stream, once it is kept.
+  std::optional<std::string> kept;
+
+  std::string Name() const { return path == "-" ? "<stdin>" : path; }
+  Result<std::string> Read() const;
+  // Lets standard input or a pipe be read more than once.
+  void KeepIfStream();
+};
+
+// Folders give their .yaml, .yml and .json files and their templates, recursively and in order. A
+// glob excludes a file or folder when it matches its name, its path, or any tail of its path.
+std::vector<Source> ListSources(const std::vector<std::string>& paths,
+                                const std::vector<std::string>& excludes);
+
+}  // namespace clustermark

@@ -1,4 +1,0 @@
-clustermark_library(http
-  SOURCES client.cc connection.cc conversation.cc listener.cc url.cc
-  USES certs model
-  PRIVATE httplib::httplib system)

@@ -1,0 +1,89 @@
+#include "survey/report.h"
+
+#include <algorithm>
+#include <ranges>
+#include <set>
+
+namespace clustermark {
+
+std::string Entry::Message() const {
+  std::string message = finding.Message();
+  for (const std::string& note : notes) message.append(" ").append(Trim(note));
+  return message;
+}
+
+Judged Judged::Of(const Object& object) {
+  return {.api_version = std::string(object.root().value["apiVersion"].Text()),
+          .kind = std::string(object.kind_name()),
+          .name_space = std::string(object.name_space()),
+          .name = std::string(object.Name())};
+}
+
+bool Judged::Has(Severity severity) const {
+  return std::ranges::any_of(
+      entries, [&](const Entry& entry) { return entry.finding.severity == severity; });
+}
+
+std::string DescribeId(std::string_view id, std::string_view source) {
+  return fmt::format("Judged by the id {}, from {}.\n", Quote(id), Printable(source));
+}
+
+void Report::NotePolicy(const Policy& policy) {
+  clusters.emplace_back(policy.cluster.id, policy.id_source);
+  std::vector<std::size_t> covered(policy.config.exemptions.size());
+  for (const Judged& object : judged) {
+    for (const auto& [index, count] : object.exempted) covered[index] += count;
+  }
+  for (const auto& [index, exemption] : std::views::enumerate(policy.config.exemptions)) {
+    if (exemption.expires)
+      notes.push_back({.message = exemption.DescribeExpiry(index, policy.now)});
+    if (covered[index] == 0) continue;
+    notes.push_back(
+        {.message = fmt::format("{} exempted by {}", clustermark::Count(covered[index], "finding"),
+                                exemption.Describe(index))});
+  }
+}
+
+std::size_t Report::Exempted() const {
+  std::size_t count = 0;
+  for (const Judged& object : judged) {
+    for (const std::size_t covered : object.exempted | std::views::values) count += covered;
+  }
+  return count;
+}
+
+void Report::Append(Report other) {
+  std::ranges::move(other.judged, std::back_inserter(judged));
+  std::ranges::move(other.errors, std::back_inserter(errors));
+  std::ranges::move(other.notes, std::back_inserter(notes));
+  std::ranges::move(other.unchecked, std::back_inserter(unchecked));
+  skipped += other.skipped;
+}
+
+std::size_t Report::Count(Severity severity) const {
+  std::size_t count = 0;
+  for (const Judged& object : judged) {
+    for (const Entry& entry : object.entries)
+      count += entry.finding.severity == severity ? entry.finding.Count() : 0;
+  }
+  return count;
+}
+
+std::size_t Report::Unreadable() const {
+  std::set<std::string_view> sources;
+  for (const Remark& error : errors) sources.insert(error.source);
+  return sources.size();
+}
+
+std::string Report::Summary() const {
+  const auto if_any = [](std::size_t count, std::string_view word) {
+    return count == 0 ? "" : fmt::format(", {} {}", count, word);
+  };
+  return fmt::format("{} checked, {} skipped{}, {} unreadable: {}, {}{}", judged.size(), skipped,
+                     if_any(unchecked.size(), "unchecked"), Unreadable(),
+                     clustermark::Count(Count(Severity::kDeny), "denial"),
+                     clustermark::Count(Count(Severity::kWarn), "warning"),
+                     if_any(Exempted(), "exempted"));
+}
+
+}  // namespace clustermark

@@ -1,0 +1,83 @@
+// What check, audit and leaks found, before it is given a format.
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/position.h"
+#include "model/finding.h"
+#include "model/object.h"
+#include "policy/engine.h"
+
+namespace clustermark {
+
+struct Entry {
+  Finding finding;
+  Position position;
+  // The offending line, printable. Empty when there is none to show.
+  std::string source_line;
+  // Whole sentences, printable.
+  std::vector<std::string> notes;
+
+  // The finding and its notes, on one line.
+  std::string Message() const;
+};
+
+// An object or a cloud resource that was judged.
+struct Judged {
+  std::string api_version;
+  std::string kind;
+  std::string name_space;
+  std::string name;
+  // Empty for one in a live cluster.
+  std::string file;
+  std::vector<Entry> entries;
+  // How many findings each of the config's exemptions covered, by its position.
+  std::map<std::size_t, std::size_t> exempted;
+  // Tells an audit's objects apart: two copies of one have the same.
+  std::string identity;
+
+  static Judged Of(const Object& object);
+  std::string Describe() const { return DescribeObject(kind, name_space, name); }
+  bool Has(Severity severity) const;
+};
+
+// Something that was not judged. The message is printable.
+struct Remark {
+  // A file, or a kind in a live cluster. Empty when it is about the whole run.
+  std::string source;
+  Position position;
+  std::string message;
+
+  std::string Prefix() const { return source.empty() ? "" : Place(source, position) + ": "; }
+};
+
+// A line for people.
+std::string DescribeId(std::string_view id, std::string_view source);
+
+struct Report {
+  std::vector<Judged> judged;
+  std::size_t skipped = 0;
+  std::vector<Remark> errors;
+  // What may hold something that we judge, in a form that we cannot.
+  std::vector<Remark> unchecked;
+  std::vector<Remark> notes;
+
+  // Each id that was judged by, and where it came from.
+  std::vector<std::pair<std::string, std::string>> clusters;
+
+  // Once all is judged: says by which id, and what became of each exemption.
+  void NotePolicy(const Policy& policy);
+  void Append(Report other);
+  std::size_t Count(Severity severity) const;
+  std::size_t Exempted() const;
+  // How many sources have an error.
+  std::size_t Unreadable() const;
+  // `3 checked, 1 skipped, 0 unreadable: 2 denials, 1 warning`. Other counts appear if they are not
+  // zero.
+  std::string Summary() const;
+};
+
+}  // namespace clustermark
