@@ -94,7 +94,7 @@ Result<KeyPair> IssueServing(const KeyPair& authority, std::span<const std::stri
   std::string names;
   for (const std::string& host : hosts) {
     const auto name = AlternativeName(host);
-    if (!name) return Pass(name);
+    if (!name) return Propagate(name);
     names.append(names.empty() ? "" : ",").append(*name);
   }
   return Issue({.name = "clustermark",

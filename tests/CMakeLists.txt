@@ -26,7 +26,7 @@ add_subdirectory(bench)
 # One process for each group, so that CTest can run them side by side.
 set(server_suites ServerApiFaults ServerDrain ServerMemory ServerReload ServerRequests ServerStalls ServerStart
   ServerTls)
-set(cluster_suites Admission Audit Controllers Explain Guarded Install Kubeconfigs Outage Teardown)
+set(cluster_suites Admission Audit Controllers Explain Writes Install Kubeconfigs Outage Teardown)
 set(others "")
 foreach(suite ${server_suites} ${cluster_suites})
   add_test(NAME ${suite} COMMAND tests --gtest_brief --gtest_filter=${suite}.*)

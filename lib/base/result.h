@@ -19,7 +19,7 @@ std::unexpected<std::string> Fail(fmt::format_string<Args...> format, Args&&... 
 
 // Hands a failed result's error up to the caller.
 template <typename T, typename Error>
-std::unexpected<Error> Pass(const std::expected<T, Error>& failed) {
+std::unexpected<Error> Propagate(const std::expected<T, Error>& failed) {
   return std::unexpected(failed.error());
 }
 

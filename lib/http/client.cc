@@ -164,7 +164,7 @@ class LibraryClient final : public HttpClient {
 
 Result<std::unique_ptr<HttpClient>> HttpClient::Create(Endpoint endpoint) {
   auto client = std::make_unique<LibraryClient>(std::move(endpoint));
-  if (const auto configured = client->Configure(); !configured) return Pass(configured);
+  if (const auto configured = client->Configure(); !configured) return Propagate(configured);
   return client;
 }
 

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <thread>
 
-#include "http/conversation.h"
+#include "http/request_loop.h"
 #include "system/files.h"
 #include "system/threads.h"
 
@@ -123,7 +123,7 @@ class Acceptor final : public Listener {
   void Serve(Session& session) {
     try {
       if (!options_.tls || session.connection.Handshake(*options_.tls())) {
-        Converse(session.connection, options_, draining_);
+        ServeRequests(session.connection, options_, draining_);
       }
     } catch (const std::exception& error) {
       if (options_.on_refusal) options_.on_refusal({500, error.what()});

@@ -38,7 +38,7 @@ Result<Url> ParseUrl(std::string_view text, std::string_view default_scheme) {
     authority.remove_prefix(at + 1);
   }
   const auto address = ParseAddress(authority, url.scheme == "https" ? 443 : 80);
-  if (!address) return Pass(address);
+  if (!address) return Propagate(address);
   if (address->host.empty()) return Fail("the URL names no host");
   url.address = *address;
   return url;

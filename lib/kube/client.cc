@@ -105,7 +105,7 @@ ApiResult<JsonDocument> KubeClient::Send(HttpCall call, const std::stop_token& s
       // Whoever takes a body as it arrives knows where to resume, so the retry is theirs.
       const bool may_repeat = answer.error().dropped && call.method == "GET" && !call.on_data;
       if (may_repeat && retries < kMostRetries && Sleep(stop, kRedialDelay)) continue;
-      return Pass(answer);
+      return Propagate(answer);
     }
     if (answer->status / 100 == 2) {
       JsonDocument document;
@@ -148,7 +148,7 @@ ApiResult<std::string> KubeClient::List(const Query& query, const std::function<
     if (const auto sent = Send(std::move(call), stop); !sent) {
       if (sent.error().dropped && retries++ < kMostRetries && Sleep(stop, kRedialDelay)) continue;
       if (sent.error().status != 410 || token.empty() || restarts++ == kMostRestarts)
-        return Pass(sent);
+        return Propagate(sent);
       token.clear();
       continue;
     }

@@ -26,7 +26,9 @@ struct ApiError {
   bool dropped = false;
 
   // The same call may succeed soon.
-  bool IsPassing() const { return status == 0 || status == 409 || status == 429 || status >= 500; }
+  bool IsTransient() const {
+    return status == 0 || status == 409 || status == 429 || status >= 500;
+  }
   bool Forbidden() const { return status == 403; }
   bool NotFound() const { return status == 404; }
   // A precondition or a patch's `test` failed: the object changed after it was read.

@@ -10,18 +10,18 @@ namespace clustermark {
 namespace {
 
 // Asking each group, unlike the aggregated list, also shows whether its server is up right now.
-ApiResult<std::vector<Served>> KindsOf(KubeClient& client, const std::string& api_version,
-                                       const std::stop_token& stop) {
+ApiResult<std::vector<ServedKind>> KindsOf(KubeClient& client, const std::string& api_version,
+                                           const std::stop_token& stop) {
   const auto listed = client.Get(GroupVersionPath(api_version) + "?timeout=10s", stop);
-  if (!listed) return Pass(listed);
-  std::vector<Served> kinds;
+  if (!listed) return Propagate(listed);
+  std::vector<ServedKind> kinds;
   for (const Json item : listed->root()["resources"].Items()) {
     const std::string plural(item["name"].Text());
     if (plural.contains('/')) continue;
     const std::string kind(item["kind"].Text());
-    Served served{{api_version, kind, plural, item["namespaced"].IsTrue()},
-                  item["shortNames"].Strings(),
-                  item["verbs"].Strings()};
+    ServedKind served{{api_version, kind, plural, item["namespaced"].IsTrue()},
+                      item["shortNames"].Strings(),
+                      item["verbs"].Strings()};
     served.names.insert(served.names.end(), {Lowercase(kind), plural});
     kinds.push_back(std::move(served));
   }
@@ -30,10 +30,10 @@ ApiResult<std::vector<Served>> KindsOf(KubeClient& client, const std::string& ap
 
 }  // namespace
 
-bool Served::Can(std::string_view verb) const { return std::ranges::contains(verbs, verb); }
+bool ServedKind::Can(std::string_view verb) const { return std::ranges::contains(verbs, verb); }
 
 const Resource* Discovery::Find(std::string_view group, std::string_view kind) const {
-  for (const Served& served : kinds) {
+  for (const ServedKind& served : kinds) {
     if (served.resource.kind == kind && served.resource.Group() == group) return &served.resource;
   }
   return nullptr;
@@ -60,7 +60,7 @@ std::vector<Resource> Discovery::Named(std::string_view name) const {
 ApiResult<Discovery> Discover(KubeClient& client, std::span<const std::string_view> groups,
                               const std::stop_token& stop) {
   const auto listed = client.Get("/apis", stop);
-  if (!listed) return Pass(listed);
+  if (!listed) return Propagate(listed);
   std::vector<std::string> versions;
   if (groups.empty() || std::ranges::contains(groups, std::string_view())) versions = {"v1"};
   for (const Json group : listed->root()["groups"].Items()) {
@@ -69,15 +69,15 @@ ApiResult<Discovery> Discover(KubeClient& client, std::span<const std::string_vi
       versions.emplace_back(version["groupVersion"].Text());
     }
   }
-  std::vector<ApiResult<std::vector<Served>>> answers(versions.size());
+  std::vector<ApiResult<std::vector<ServedKind>>> answers(versions.size());
   ParallelFor(versions.size(), kCallsAtOnce,
               [&](std::size_t i) { answers[i] = KindsOf(client, versions[i], stop); });
 
   Discovery discovery;
   std::set<std::string> seen;
   for (std::size_t i = 0; i < versions.size(); ++i) {
-    if (!answers[i]) discovery.gaps.push_back({versions[i], answers[i].error().message});
-    for (Served& served : std::move(answers[i]).value_or(std::vector<Served>())) {
+    if (!answers[i]) discovery.list_failures.push_back({versions[i], answers[i].error().message});
+    for (ServedKind& served : std::move(answers[i]).value_or(std::vector<ServedKind>())) {
       if (!seen.insert(served.resource.FullName()).second) continue;
       discovery.kinds.push_back(std::move(served));
     }

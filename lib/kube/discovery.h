@@ -13,7 +13,7 @@ namespace clustermark {
 // user is larger.
 inline constexpr std::size_t kCallsAtOnce = 8;
 
-struct Served {
+struct ServedKind {
   Resource resource;
   // In lower case: the kind, the plural and the short names.
   std::vector<std::string> names;
@@ -23,16 +23,16 @@ struct Served {
 };
 
 // A part of the cluster that could not be read. The cause is printable.
-struct Gap {
+struct ListFailure {
   std::string what;
   std::string cause;
 };
 
 struct Discovery {
   // Each kind once, in its most preferred version.
-  std::vector<Served> kinds;
+  std::vector<ServedKind> kinds;
   // Group versions that did not answer.
-  std::vector<Gap> gaps;
+  std::vector<ListFailure> list_failures;
 
   // Null if it is not served.
   const Resource* Find(std::string_view group, std::string_view kind) const;

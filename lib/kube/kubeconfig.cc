@@ -82,10 +82,10 @@ Result<Endpoint> ReadEndpoint(const Entry& cluster) {
     return Fail("the kubeconfig's server uses {}, not https", Quote(url->scheme));
   }
   const auto authorities = cluster.Pem("certificate-authority");
-  if (!authorities) return Pass(authorities);
+  if (!authorities) return Propagate(authorities);
   const auto proxy =
       ChooseProxy(*url, cluster.Text("proxy-url"), ProxyEnvironment::OfThisProcess());
-  if (!proxy) return Pass(proxy);
+  if (!proxy) return Propagate(proxy);
   return Endpoint{.url = *url,
                   .tls = {.authorities = *authorities,
                           .insecure = cluster.value["insecure-skip-tls-verify"].IsTrue(),
@@ -153,9 +153,9 @@ Result<> ReadUser(const Entry& user, const Entry& cluster, KubeAccess& access) {
     return {};
   }
   const auto certificate = user.Pem("client-certificate");
-  if (!certificate) return Pass(certificate);
+  if (!certificate) return Propagate(certificate);
   const auto key = user.Pem("client-key");
-  if (!key) return Pass(key);
+  if (!key) return Propagate(key);
   access.endpoint.tls.identity = {*certificate, *key};
   access.token = user.Text("token");
   if (!user.Text("tokenFile").empty()) access.token_file = user.folder / user.Text("tokenFile");
@@ -171,11 +171,11 @@ Result<> ReadUser(const Entry& user, const Entry& cluster, KubeAccess& access) {
 Result<KubeAccess> FromContext(const Kubeconfig& config, std::string_view name) {
   if (name.empty()) return Fail("the kubeconfig has no current-context; give --context");
   const auto context = config.Find("context", name);
-  if (!context) return Pass(context);
+  if (!context) return Propagate(context);
   const auto cluster = config.Find("cluster", context->Text("cluster"));
-  if (!cluster) return Pass(cluster);
+  if (!cluster) return Propagate(cluster);
   const auto endpoint = ReadEndpoint(*cluster);
-  if (!endpoint) return Pass(endpoint);
+  if (!endpoint) return Propagate(endpoint);
   KubeAccess access{.endpoint = *endpoint, .name_space = context->Text("namespace")};
   if (context->Text("user").empty()) return access;
   return config.Find("user", context->Text("user"))
@@ -190,7 +190,7 @@ Result<KubeAccess> FromPod() {
   const auto authorities = ReadFile(folder / "ca.crt");
   if (!authorities) return Fail("the pod's service account: ca.crt: {}", authorities.error());
   const auto address = ParseAddress("[" + host + "]:" + Environment("KUBERNETES_SERVICE_PORT"));
-  if (!address) return Pass(address);
+  if (!address) return Propagate(address);
   return KubeAccess{.endpoint = {.url = {.scheme = "https", .address = *address},
                                  .tls = {.authorities = *authorities}},
                     .token_file = folder / "token"};
@@ -213,7 +213,7 @@ std::vector<fs::path> KubeconfigPaths(const KubeFlags& flags) {
 Result<KubeAccess> FindKubeAccess(const KubeFlags& flags) {
   Kubeconfig config;
   for (const fs::path& path : KubeconfigPaths(flags)) {
-    if (const auto added = config.Add(path); !added) return Pass(added);
+    if (const auto added = config.Add(path); !added) return Propagate(added);
   }
   if (config.empty() && flags.kubeconfig.empty() && flags.context.empty()) return FromPod();
   return FromContext(config, flags.context.empty() ? config.CurrentContext() : flags.context);

@@ -9,9 +9,9 @@ namespace clustermark {
 std::vector<Query> EveryKind(const Discovery& discovery, std::string_view name_space,
                              std::initializer_list<std::string_view> verbs) {
   std::vector<Query> queries;
-  for (const Served& served : discovery.kinds) {
+  for (const ServedKind& served : discovery.kinds) {
     if (!name_space.empty() && !served.resource.namespaced) continue;
-    if (!std::ranges::all_of(verbs, std::bind_front(&Served::Can, &served))) continue;
+    if (!std::ranges::all_of(verbs, std::bind_front(&ServedKind::Can, &served))) continue;
     queries.push_back({.resource = served.resource,
                        .name_space = std::string(name_space),
                        .metadata_only = true});
@@ -19,18 +19,18 @@ std::vector<Query> EveryKind(const Discovery& discovery, std::string_view name_s
   return queries;
 }
 
-std::vector<Gap> Survey(KubeClient& client, std::span<const Query> queries,
-                        const std::function<void(std::size_t, Json)>& visit,
-                        const std::stop_token& stop) {
-  std::vector<Gap> gaps(queries.size());
+std::vector<ListFailure> ListMany(KubeClient& client, std::span<const Query> queries,
+                                  const std::function<void(std::size_t, Json)>& visit,
+                                  const std::stop_token& stop) {
+  std::vector<ListFailure> list_failures(queries.size());
   ParallelFor(queries.size(), kCallsAtOnce, [&](std::size_t i) {
     const auto listed = client.List(queries[i], [&](Json object) { visit(i, object); }, stop);
     // A kind that was removed after discovery has no objects.
     if (listed || listed.error().NotFound()) return;
-    gaps[i] = {queries[i].resource.FullName(), listed.error().message};
+    list_failures[i] = {queries[i].resource.FullName(), listed.error().message};
   });
-  std::erase_if(gaps, [](const Gap& gap) { return gap.what.empty(); });
-  return gaps;
+  std::erase_if(list_failures, [](const ListFailure& failure) { return failure.what.empty(); });
+  return list_failures;
 }
 
 }  // namespace clustermark

@@ -6,7 +6,7 @@
 
 namespace clustermark {
 
-Stored Stored::Of(const Resource& resource, Json object) {
+ObjectMeta ObjectMeta::Of(const Resource& resource, Json object) {
   const Json metadata = object["metadata"];
   const Json deleted = metadata["deletionTimestamp"];
   return {.resource = resource,
@@ -18,9 +18,9 @@ Stored Stored::Of(const Resource& resource, Json object) {
           .deleted_at = deleted.IsString() ? ParseTime(deleted.Text()) : std::nullopt};
 }
 
-std::string Stored::Describe() const { return DescribeObject(resource.kind, name_space, name); }
+std::string ObjectMeta::Describe() const { return DescribeObject(resource.kind, name_space, name); }
 
-bool Stored::Has(std::string_view finalizer) const {
+bool ObjectMeta::Has(std::string_view finalizer) const {
   return std::ranges::contains(finalizers, finalizer);
 }
 

@@ -11,7 +11,7 @@
 
 namespace clustermark {
 
-struct Stored {
+struct ObjectMeta {
   Resource resource;
   std::string name_space;
   std::string name;
@@ -20,7 +20,7 @@ struct Stored {
   std::vector<std::string> finalizers;
   std::optional<Time> deleted_at;
 
-  static Stored Of(const Resource& resource, Json object);
+  static ObjectMeta Of(const Resource& resource, Json object);
   std::string Path() const { return resource.Path(name_space, name); }
   // `Machine openshift-machine-api/worker-a`, printable.
   std::string Describe() const;

@@ -50,7 +50,7 @@ ApiResult<> WatchOnce(KubeClient& client, const Query& query, const Watcher& wat
     }
     return outcome && line.append(data).size() < kMaxFileSize;
   };
-  if (const auto sent = client.Send(std::move(call), stop); !sent) return Pass(sent);
+  if (const auto sent = client.Send(std::move(call), stop); !sent) return Propagate(sent);
   return outcome;
 }
 
@@ -61,8 +61,8 @@ Duration Backoff::Next() {
   return Jittered(std::min<Duration>(125ms * (1 << failures_), 30s));
 }
 
-void Follow(KubeClient& client, const Query& query, const Watcher& watcher,
-            const std::stop_token& stop) {
+void ListAndWatch(KubeClient& client, const Query& query, const Watcher& watcher,
+                  const std::stop_token& stop) {
   Backoff backoff;
   std::string version;
   do {

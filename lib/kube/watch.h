@@ -27,7 +27,7 @@ struct Watcher {
 };
 
 // Returns when stopped.
-void Follow(KubeClient& client, const Query& query, const Watcher& watcher,
-            const std::stop_token& stop);
+void ListAndWatch(KubeClient& client, const Query& query, const Watcher& watcher,
+                  const std::stop_token& stop);
 
 }  // namespace clustermark

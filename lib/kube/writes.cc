@@ -21,7 +21,7 @@ HttpCall PatchCall(std::string target, const JsonTree& patch) {
 }
 
 // Why a write failed, when a fresh read shows the object just as it was before.
-ApiError ExplainRefusal(const Stored& object, const ApiResult<>& written) {
+ApiError ExplainRefusal(const ObjectMeta& object, const ApiResult<>& written) {
   if (written) {
     return {409,
             "the change was accepted but did not hold: a mutating webhook undoes it, or a "
@@ -35,7 +35,7 @@ ApiError ExplainRefusal(const Stored& object, const ApiResult<>& written) {
 }
 
 // Sends the write that `plan` makes from a fresh read, until a fresh read needs none.
-ApiResult<bool> WriteAndConfirm(KubeClient& client, const Stored& object,
+ApiResult<bool> WriteAndConfirm(KubeClient& client, const ObjectMeta& object,
                                 const std::function<std::optional<HttpCall>(Json)>& plan,
                                 const std::stop_token& stop) {
   ApiResult<> written;
@@ -43,8 +43,8 @@ ApiResult<bool> WriteAndConfirm(KubeClient& client, const Stored& object,
   for (int attempts = 0;; ++attempts) {
     const bool changed = attempts > 0 && written;
     const auto current = client.Get(object.Path(), stop);
-    if (!current) return current.error().NotFound() ? ApiResult<bool>(changed) : Pass(current);
-    const Stored now = Stored::Of(object.resource, current->root());
+    if (!current) return current.error().NotFound() ? ApiResult<bool>(changed) : Propagate(current);
+    const ObjectMeta now = ObjectMeta::Of(object.resource, current->root());
     std::optional<HttpCall> call = now.uid == object.uid ? plan(current->root()) : std::nullopt;
     if (!call) return changed;
     // An invalid object is refused with the same status as a conflict, but nothing has changed.
@@ -53,14 +53,16 @@ ApiResult<bool> WriteAndConfirm(KubeClient& client, const Stored& object,
     }
     version = now.version;
     written = client.Send(std::move(*call), stop).transform([](const JsonDocument&) {});
-    if (!written && !written.error().Changed() && !written.error().NotFound()) return Pass(written);
+    if (!written && !written.error().Changed() && !written.error().NotFound())
+      return Propagate(written);
   }
 }
 
 }  // namespace
 
-ApiResult<bool> Amend(KubeClient& client, const Stored& object,
-                      const std::function<std::string(Json)>& plan, const std::stop_token& stop) {
+ApiResult<bool> PatchObject(KubeClient& client, const ObjectMeta& object,
+                            const std::function<std::string(Json)>& plan,
+                            const std::stop_token& stop) {
   const auto guarded = [&](Json current) -> std::optional<HttpCall> {
     const std::string operations = plan(current);
     if (operations.empty()) return std::nullopt;
@@ -73,23 +75,23 @@ ApiResult<bool> Amend(KubeClient& client, const Stored& object,
   return WriteAndConfirm(client, object, guarded, stop);
 }
 
-ApiResult<bool> AddFinalizer(KubeClient& client, const Stored& object, std::string_view finalizer,
-                             const std::stop_token& stop) {
+ApiResult<bool> AddFinalizer(KubeClient& client, const ObjectMeta& object,
+                             std::string_view finalizer, const std::stop_token& stop) {
   const auto plan = [&](Json current) -> std::string {
-    Stored now = Stored::Of(object.resource, current);
+    ObjectMeta now = ObjectMeta::Of(object.resource, current);
     if (now.deleted_at || now.Has(finalizer)) return "";
     now.finalizers.emplace_back(finalizer);
     return JsonTree::array(
                {{{"op", "add"}, {"path", "/metadata/finalizers"}, {"value", now.finalizers}}})
         .dump();
   };
-  return Amend(client, object, plan, stop);
+  return PatchObject(client, object, plan, stop);
 }
 
 // By PUT. When an update removes a terminating object's last finalizer, the API server deletes the
 // object, and only after a PUT does it check the uid then. After two PATCHes at once, the second
 // deletion can take a new object of the same name.
-ApiResult<bool> RemoveFinalizer(KubeClient& client, const Stored& object,
+ApiResult<bool> RemoveFinalizer(KubeClient& client, const ObjectMeta& object,
                                 std::string_view finalizer, const std::stop_token& stop) {
   const auto plan = [&](Json current) -> std::optional<HttpCall> {
     std::vector<std::string> finalizers = current["metadata"]["finalizers"].Strings();
@@ -101,7 +103,7 @@ ApiResult<bool> RemoveFinalizer(KubeClient& client, const Stored& object,
   return WriteAndConfirm(client, object, plan, stop);
 }
 
-ApiResult<> Delete(KubeClient& client, const Stored& object, DeleteOptions options,
+ApiResult<> Delete(KubeClient& client, const ObjectMeta& object, DeleteOptions options,
                    const std::stop_token& stop) {
   JsonTree body = {{"propagationPolicy", "Background"}};
   if (options.dry_run) body["dryRun"].push_back("All");
@@ -109,11 +111,11 @@ ApiResult<> Delete(KubeClient& client, const Stored& object, DeleteOptions optio
   if (options.only_unchanged) body["preconditions"]["resourceVersion"] = object.version;
   const auto deleted =
       client.Send({.method = "DELETE", .target = object.Path(), .body = body.dump()}, stop);
-  if (!deleted && !deleted.error().NotFound()) return Pass(deleted);
+  if (!deleted && !deleted.error().NotFound()) return Propagate(deleted);
   return {};
 }
 
-ApiResult<> TryUpdate(KubeClient& client, const Stored& object) {
+ApiResult<> TryUpdate(KubeClient& client, const ObjectMeta& object) {
   const JsonTree patch = JsonTree::array({Test("/metadata/uid", object.uid)});
   return client.Send(PatchCall(object.Path() + "?dryRun=All", patch))
       .transform([](const JsonDocument&) {});

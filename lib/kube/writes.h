@@ -15,15 +15,15 @@ namespace clustermark {
 // Reads the object, sends the JSON Patch that `plan` makes for it, and repeats both if another
 // writer got there first. `plan` gives nothing for an object that is as it should be. False if the
 // object needed no change, or is gone.
-ApiResult<bool> Amend(KubeClient& client, const Stored& object,
-                      const std::function<std::string(Json)>& plan,
-                      const std::stop_token& stop = {});
+ApiResult<bool> PatchObject(KubeClient& client, const ObjectMeta& object,
+                            const std::function<std::string(Json)>& plan,
+                            const std::stop_token& stop = {});
 
 // Never to a terminating object.
-ApiResult<bool> AddFinalizer(KubeClient& client, const Stored& object, std::string_view finalizer,
-                             const std::stop_token& stop = {});
+ApiResult<bool> AddFinalizer(KubeClient& client, const ObjectMeta& object,
+                             std::string_view finalizer, const std::stop_token& stop = {});
 // Keeps all other finalizers, whatever is written meanwhile.
-ApiResult<bool> RemoveFinalizer(KubeClient& client, const Stored& object,
+ApiResult<bool> RemoveFinalizer(KubeClient& client, const ObjectMeta& object,
                                 std::string_view finalizer, const std::stop_token& stop = {});
 
 struct DeleteOptions {
@@ -33,10 +33,10 @@ struct DeleteOptions {
 };
 
 // Succeeds if the object is already gone.
-ApiResult<> Delete(KubeClient& client, const Stored& object, DeleteOptions options = {},
+ApiResult<> Delete(KubeClient& client, const ObjectMeta& object, DeleteOptions options = {},
                    const std::stop_token& stop = {});
 
 // A dry run of an update that changes nothing, to learn whether admission lets one through.
-ApiResult<> TryUpdate(KubeClient& client, const Stored& object);
+ApiResult<> TryUpdate(KubeClient& client, const ObjectMeta& object);
 
 }  // namespace clustermark

@@ -83,7 +83,7 @@ Result<std::string> Capture(const Program& program, bool shares_input) {
   const Result<pid_t> process = Spawn(
       program, {.in = shares_input ? STDIN_FILENO : empty.get(), .out = Descriptor(ends[1]).get()});
   const Result<std::string> output = ReadToEnd(Descriptor(ends[0]).get());
-  if (!process) return Pass(process);
+  if (!process) return Propagate(process);
   if (const int status = WaitForExit(*process); status != 0) {
     return Fail("exited with status {}", status);
   }

@@ -8,19 +8,21 @@
 
 namespace clustermark {
 
-void Bell::Ring() {
+void Notifier::Notify() {
   const std::scoped_lock lock(mutex_);
-  rung_ = true;
+  notified_ = true;
   changed_.notify_all();
 }
 
-bool Bell::Wait(const std::stop_token& stop, Duration at_most) {
+bool Notifier::Wait(const std::stop_token& stop, Duration at_most) {
   std::unique_lock lock(mutex_);
-  changed_.wait_for(lock, stop, at_most, [&] { return std::exchange(rung_, false); });
+  changed_.wait_for(lock, stop, at_most, [&] { return std::exchange(notified_, false); });
   return !stop.stop_requested();
 }
 
-bool Sleep(const std::stop_token& stop, Duration duration) { return Bell().Wait(stop, duration); }
+bool Sleep(const std::stop_token& stop, Duration duration) {
+  return Notifier().Wait(stop, duration);
+}
 
 void ParallelFor(std::size_t count, std::size_t threads,
                  const std::function<void(std::size_t)>& work) {

@@ -12,16 +12,16 @@
 namespace clustermark {
 
 // Lets one thread sleep until another has news for it. A ring is kept until it is heard.
-class Bell {
+class Notifier {
  public:
-  void Ring();
+  void Notify();
   // False when stopped.
   bool Wait(const std::stop_token& stop, Duration at_most);
 
  private:
   std::mutex mutex_;
   std::condition_variable_any changed_;
-  bool rung_ = false;
+  bool notified_ = false;
 };
 
 // False when stopped.

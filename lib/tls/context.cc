@@ -9,9 +9,9 @@ namespace {
 
 Result<Time> UseIdentity(SSL_CTX* context, const KeyPair& identity) {
   const auto chain = ParseCertificates(identity.certificate);
-  if (!chain) return Pass(chain);
+  if (!chain) return Propagate(chain);
   const auto key = ParsePrivateKey(identity.key);
-  if (!key) return Pass(key);
+  if (!key) return Propagate(key);
   if (!X509_check_private_key(chain->front().get(), key->get())) {
     ERR_clear_error();
     return Fail("the key does not match the certificate");
@@ -77,11 +77,11 @@ Result<std::shared_ptr<const ServerTls>> MakeServerTls(const ServerTlsSettings& 
   SSL_CTX_set_mode(context, SSL_MODE_RELEASE_BUFFERS);
 
   const auto expiry = UseIdentity(context, settings.identity);
-  if (!expiry) return Pass(expiry);
+  if (!expiry) return Propagate(expiry);
   tls->expiry = *expiry;
   if (!settings.client_authorities.empty()) {
     const auto trusted = Trust(SSL_CTX_get_cert_store(context), settings.client_authorities);
-    if (!trusted) return Pass(trusted);
+    if (!trusted) return Propagate(trusted);
     SSL_CTX_set_verify(context, SSL_VERIFY_PEER | SSL_VERIFY_FAIL_IF_NO_PEER_CERT, nullptr);
   }
   return tls;
@@ -113,12 +113,12 @@ Result<> ConfigureClientTls(SSL_CTX* context, const ClientTlsSettings& settings,
 Result<Time> VerifyServing(std::string_view chain, std::string_view authorities,
                            const std::string& host) {
   const auto certificates = ParseCertificates(chain);
-  if (!certificates) return Pass(certificates);
+  if (!certificates) return Propagate(certificates);
   const Owned<X509_STORE, X509_STORE_free> store(X509_STORE_new());
   const auto ready = Trust(store.get(), authorities).and_then([&] {
     return ExpectHost(X509_STORE_get0_param(store.get()), host);
   });
-  if (!ready) return Pass(ready);
+  if (!ready) return Propagate(ready);
 
   const auto free_stack = [](STACK_OF(X509) * stack) { sk_X509_free(stack); };
   const std::unique_ptr<STACK_OF(X509), decltype(free_stack)> untrusted(sk_X509_new_null());

@@ -58,7 +58,7 @@ void YamlBuilder::OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) {
 void YamlBuilder::OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) {
   const auto target = anchors_.find(anchor);
   if (target == anchors_.end()) Refuse(mark, "the alias is inside its own anchor");
-  Spend(mark, target->second.size());
+  ChargeAliasBudget(mark, target->second.size());
   const std::size_t start = BeginNode(mark);
   document_.json += target->second;
   EndNode(mark, YAML::NullAnchor, start);
@@ -117,7 +117,7 @@ std::size_t YamlBuilder::BeginNode(const YAML::Mark& mark) {
 void YamlBuilder::EndNode(const YAML::Mark& mark, YAML::anchor_t anchor, std::size_t start) {
   std::string& json = document_.json;
   if (anchor != YAML::NullAnchor) {
-    Spend(mark, json.size() - start);
+    ChargeAliasBudget(mark, json.size() - start);
     anchors_[anchor] = json.substr(start);
   }
   if (open_.empty() || !open_.back().is_map) return;
@@ -159,7 +159,7 @@ void YamlBuilder::Merge(const YAML::Mark& mark, std::size_t start) {
   std::string& json = document_.json;
   JsonDocument parsed;
   const Json value = parsed.Parse(json.substr(start)).value_or(Json());
-  Spend(mark, json.size() - start);
+  ChargeAliasBudget(mark, json.size() - start);
   json.resize(start);
   while (document_.origins.back().offset > start) document_.origins.pop_back();
   const std::vector<Json> maps =
@@ -171,7 +171,7 @@ void YamlBuilder::Merge(const YAML::Mark& mark, std::size_t start) {
   }
 }
 
-void YamlBuilder::Spend(const YAML::Mark& mark, std::size_t size) {
+void YamlBuilder::ChargeAliasBudget(const YAML::Mark& mark, std::size_t size) {
   if (size > alias_budget_) Refuse(mark, "its aliases expand to far more than the file's size");
   alias_budget_ -= size;
 }

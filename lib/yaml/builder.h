@@ -58,7 +58,7 @@ class YamlBuilder final : public YAML::EventHandler {
   void Open(const YAML::Mark& mark, YAML::anchor_t anchor, bool is_map);
   void Close(char bracket);
   void Merge(const YAML::Mark& mark, std::size_t start);
-  void Spend(const YAML::Mark& mark, std::size_t size);
+  void ChargeAliasBudget(const YAML::Mark& mark, std::size_t size);
 
   std::size_t alias_budget_;
   std::function<void()> on_node_;

@@ -5,26 +5,26 @@
 namespace clustermark::test {
 namespace {
 
-class Guarded : public OnCluster {
+class Writes : public OnCluster {
  protected:
-  Stored Make(const std::string& name, const Strings& finalizers) {
-    return Stored::Of({"v1", "ConfigMap", "configmaps"},
-                      Parsed(cluster.Create(Held(Map(name), finalizers))).root());
+  ObjectMeta Make(const std::string& name, const Strings& finalizers) {
+    return ObjectMeta::Of({"v1", "ConfigMap", "configmaps"},
+                          Parsed(cluster.Create(Held(Map(name), finalizers))).root());
   }
 
   static json Map(const std::string& name) { return Named("v1", "ConfigMap", "default", name); }
 };
 
-TEST_F(Guarded, ARemovalKeepsOthersWhenTheListHasShifted) {
-  const Stored stale = Make("shifted", {"a.com/a", "a.com/ours", "a.com/c"});
+TEST_F(Writes, ARemovalKeepsOthersWhenTheListHasShifted) {
+  const ObjectMeta stale = Make("shifted", {"a.com/a", "a.com/ours", "a.com/c"});
   Must(cluster.TryPatch(Map("shifted"), Held({}, {"a.com/ours", "a.com/c", "a.com/d"})));
   EXPECT_TRUE(Must(RemoveFinalizer(cluster.client(), stale, "a.com/ours")));
   EXPECT_EQ(cluster.Finalizers(Map("shifted")), json({"a.com/c", "a.com/d"}));
   EXPECT_FALSE(Must(RemoveFinalizer(cluster.client(), stale, "a.com/ours")));
 }
 
-TEST_F(Guarded, AnAdditionKeepsWhatWasAddedMeanwhile) {
-  const Stored stale = Make("grown", {});
+TEST_F(Writes, AnAdditionKeepsWhatWasAddedMeanwhile) {
+  const ObjectMeta stale = Make("grown", {});
   Must(cluster.TryPatch(Map("grown"), Held({}, {"a.com/a"})));
   EXPECT_TRUE(Must(AddFinalizer(cluster.client(), stale, "a.com/ours")));
   EXPECT_EQ(cluster.Finalizers(Map("grown")), json({"a.com/a", "a.com/ours"}));
@@ -32,8 +32,8 @@ TEST_F(Guarded, AnAdditionKeepsWhatWasAddedMeanwhile) {
   EXPECT_EQ(AddFinalizer(cluster.client(), stale, "a.com/late").value_or(true), false);
 }
 
-TEST_F(Guarded, NothingLandsOnASuccessor) {
-  const Stored first = Make("reborn", {"a.com/ours"});
+TEST_F(Writes, NothingLandsOnASuccessor) {
+  const ObjectMeta first = Make("reborn", {"a.com/ours"});
   Must(cluster.TryPatch(Map("reborn"), Held({}, {})));
   cluster.Delete(Map("reborn"));
   const json second = cluster.Create(Held(Map("reborn"), {"a.com/ours"}));
@@ -43,26 +43,27 @@ TEST_F(Guarded, NothingLandsOnASuccessor) {
   EXPECT_EQ(cluster.Get(second), second);
 }
 
-TEST_F(Guarded, ADeleteCanSpareWhatHasChangedOrOnlyBeTried) {
-  const Stored stale = Make("changed", {});
+TEST_F(Writes, ADeleteCanSpareWhatHasChangedOrOnlyBeTried) {
+  const ObjectMeta stale = Make("changed", {});
   Must(cluster.TryPatch(Map("changed"), Labelled({}, "owner", "another")));
   EXPECT_FALSE(Delete(cluster.client(), stale, {.only_unchanged = true}));
   EXPECT_TRUE(Delete(cluster.client(), stale, {.dry_run = true}));
   EXPECT_TRUE(cluster.Exists(Map("changed")));
 }
 
-TEST_F(Guarded, ARemovalKeepsTheRestOfTheObject) {
+TEST_F(Writes, ARemovalKeepsTheRestOfTheObject) {
   const json stored = cluster.Create(
       With(Held(Named("example.com/v1", "Tenant", "default", "whole"), {"a.com/ours"}),
            R"({"spec": {"big": 9007199254740993, "part": 0.1, "text": "\u00e9", "none": {}}})"));
-  const Stored object = Stored::Of({"example.com/v1", "Tenant", "tenants"}, Parsed(stored).root());
+  const ObjectMeta object =
+      ObjectMeta::Of({"example.com/v1", "Tenant", "tenants"}, Parsed(stored).root());
   EXPECT_TRUE(Must(RemoveFinalizer(cluster.client(), object, "a.com/ours")));
   EXPECT_EQ(With(cluster.Get(stored), R"({"metadata": null})"),
             With(stored, R"({"metadata": null})"));
 }
 
-TEST_F(Guarded, AChangeThatAdmissionUndoesIsAFailure) {
-  const Stored object = Make("undone", {"a.com/ours"});
+TEST_F(Writes, AChangeThatAdmissionUndoesIsAFailure) {
+  const ObjectMeta object = Make("undone", {"a.com/ours"});
   const json hook = PatchingWebhook(
       "configmaps", R"([{"op": "add", "path": "/metadata/finalizers", "value": ["a.com/ours"]}])");
   ASSERT_TRUE(Eventually([&] {

@@ -19,22 +19,23 @@ std::string MarkPatch(Json root, const Policy& policy) {
 Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy) {
   const auto discovery = Discover(client, JudgedGroups());
   if (!discovery) return std::unexpected(discovery.error().message);
-  BackfillPlan plan{.gaps = discovery->gaps};
+  BackfillPlan plan{.list_failures = discovery->list_failures};
   for (const JudgedKind& kind : JudgedKinds()) {
     const Resource* const resource = discovery->Find(kind.group, kind.name);
     if (!resource || kind.kind == Kind::kClusterApi || kind.kind == Kind::kControlPlaneMachineSet) {
       continue;
     }
     const Query query{.resource = *resource, .labels = "!" + policy.cluster.MarkKey()};
-    plan.gaps.append_range(Survey(client, {&query, 1}, [&](std::size_t, Json object) {
-      if (!MarkPatch(object, policy).empty()) plan.objects.push_back(Stored::Of(*resource, object));
+    plan.list_failures.append_range(ListMany(client, {&query, 1}, [&](std::size_t, Json object) {
+      if (!MarkPatch(object, policy).empty())
+        plan.objects.push_back(ObjectMeta::Of(*resource, object));
     }));
   }
   return plan;
 }
 
-ApiResult<bool> Backfill(KubeClient& client, const Stored& object, const Policy& policy) {
-  return Amend(client, object, [&](Json current) { return MarkPatch(current, policy); });
+ApiResult<bool> Backfill(KubeClient& client, const ObjectMeta& object, const Policy& policy) {
+  return PatchObject(client, object, [&](Json current) { return MarkPatch(current, policy); });
 }
 
 }  // namespace clustermark

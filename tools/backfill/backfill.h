@@ -10,13 +10,13 @@
 namespace clustermark {
 
 struct BackfillPlan {
-  std::vector<Stored> objects;
-  std::vector<Gap> gaps;
+  std::vector<ObjectMeta> objects;
+  std::vector<ListFailure> list_failures;
 };
 
 Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy);
 
 // An object that has changed since the plan is judged again. False if it then needs no mark.
-ApiResult<bool> Backfill(KubeClient& client, const Stored& object, const Policy& policy);
+ApiResult<bool> Backfill(KubeClient& client, const ObjectMeta& object, const Policy& policy);
 
 }  // namespace clustermark

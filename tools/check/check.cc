@@ -7,53 +7,54 @@ namespace clustermark {
 namespace {
 
 // kubectl or the API server would refuse these before any webhook saw them.
-bool HasOnlyStringLabels(const Reading& reading, const Object& object, const FieldPath& at) {
+bool HasOnlyStringLabels(const ScannedDocument& scanned, const Object& object,
+                         const FieldPath& at) {
   std::vector<Field> maps = {object.Labels()};
   if (object.kind() != Kind::kMachine) {
     maps.push_back(object.root()["spec"]["selector"]["matchLabels"]);
     maps.push_back(object.MachineTemplate()["metadata"]["labels"]);
   }
-  const std::size_t errors_before = reading.report.errors.size();
+  const std::size_t errors_before = scanned.report.errors.size();
   for (const Field& labels : maps) {
     if (!labels.value.IsUnset() && !labels.value.IsObject()) {
-      reading.AddError(at / labels.path, fmt::format("{} is {}, not a map", labels.path.ToString(),
+      scanned.AddError(at / labels.path, fmt::format("{} is {}, not a map", labels.path.ToString(),
                                                      labels.value.Describe()));
     }
     for (const auto& [key, value] : labels.value.Members()) {
       if (value.IsString() || value.IsUnset()) continue;
-      reading.AddError(at / labels.path / key,
+      scanned.AddError(at / labels.path / key,
                        fmt::format("{} is {}, not a string; quote it",
                                    (labels.path / key).ToString(), value.Describe()));
     }
   }
-  return reading.report.errors.size() == errors_before;
+  return scanned.report.errors.size() == errors_before;
 }
 
 }  // namespace
 
-bool CheckObject(const Reading& reading, const Object& object, const FieldPath& at,
+bool CheckObject(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
                  const Policy& policy) {
   if (object.kind() == Kind::kOther) {
-    ReportUnjudged(reading, object, at);
+    ReportUnjudged(scanned, object, at);
     return false;
   }
-  if (!HasOnlyStringLabels(reading, object, at)) return false;
-  Judged& judged = reading.report.judged.emplace_back(Judged::Of(object));
-  judged.file = reading.file;
+  if (!HasOnlyStringLabels(scanned, object, at)) return false;
+  Judged& judged = scanned.report.judged.emplace_back(Judged::Of(object));
+  judged.file = scanned.file;
   Verdict verdict = Admit({.object = object}, policy);
   judged.exempted = verdict.exempted;
   for (Finding& finding : verdict.findings) {
-    judged.entries.push_back(reading.Place(at, std::move(finding)));
+    judged.entries.push_back(scanned.Place(at, std::move(finding)));
   }
-  NoteStaleId(reading, object, at, policy.cluster, judged);
+  NoteStaleId(scanned, object, at, policy.cluster, judged);
   return true;
 }
 
 Report CheckFiles(std::span<const Source> sources, std::string_view name_space,
                   const Policy& policy) {
-  return ScanFiles(sources, ManifestScan(), [&](const Reading& reading) {
-    reading.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
-      CheckObject(reading, object, at, policy);
+  return ScanFiles(sources, ManifestScan(), [&](const ScannedDocument& scanned) {
+    scanned.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
+      CheckObject(scanned, object, at, policy);
     });
   });
 }

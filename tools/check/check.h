@@ -10,7 +10,7 @@ Report CheckFiles(std::span<const Source> sources, std::string_view name_space,
                   const Policy& policy);
 
 // Adds one object, at `at` in its document, to the report. False if it was not judged.
-bool CheckObject(const Reading& reading, const Object& object, const FieldPath& at,
+bool CheckObject(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
                  const Policy& policy);
 
 }  // namespace clustermark

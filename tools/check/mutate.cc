@@ -14,11 +14,11 @@ struct Change {
   std::vector<Edit> edits;
 };
 
-std::vector<Change> ChangesIn(const Reading& reading, std::string_view name_space,
+std::vector<Change> ChangesIn(const ScannedDocument& scanned, std::string_view name_space,
                               const Policy& policy) {
   std::vector<Change> changes;
-  reading.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
-    if (!CheckObject(reading, object, at, policy)) return;
+  scanned.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
+    if (!CheckObject(scanned, object, at, policy)) return;
     std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
     std::erase_if(edits, [](const Edit& edit) { return edit.IsFinalizer(); });
     if (!edits.empty()) changes.push_back({at, object, std::move(edits)});
@@ -26,10 +26,10 @@ std::vector<Change> ChangesIn(const Reading& reading, std::string_view name_spac
   return changes;
 }
 
-std::string Diff(const Reading& reading, const std::vector<Change>& changes) {
+std::string Diff(const ScannedDocument& scanned, const std::vector<Change>& changes) {
   std::string text;
   for (const auto& [at, object, edits] : changes) {
-    text += fmt::format("{}: {}\n", Place(reading.file, reading.document.Locate(at)),
+    text += fmt::format("{}: {}\n", Place(scanned.file, scanned.document.Locate(at)),
                         object.Describe());
     for (const Edit& edit : edits) {
       text += fmt::format("+ {}{}: {}\n", edit.Target().ToString(), edit.key ? "" : "[]",
@@ -59,11 +59,11 @@ Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space
   Mutated mutated;
   // The output stands for all the files, so one of any kind that is left out would be pruned.
   const ScanOptions options = output == MutateOutput::kDiff ? ManifestScan() : ScanOptions();
-  mutated.report = ScanFiles(sources, options, [&](const Reading& reading) {
-    const std::vector<Change> changes = ChangesIn(reading, name_space, policy);
-    texts[reading.source_index] += output == MutateOutput::kDiff
-                                       ? Diff(reading, changes)
-                                       : Rewrite(reading.document.root(), changes, output);
+  mutated.report = ScanFiles(sources, options, [&](const ScannedDocument& scanned) {
+    const std::vector<Change> changes = ChangesIn(scanned, name_space, policy);
+    texts[scanned.source_index] += output == MutateOutput::kDiff
+                                       ? Diff(scanned, changes)
+                                       : Rewrite(scanned.document.root(), changes, output);
   });
   for (const std::string& text : texts) mutated.text += text;
   return mutated;

@@ -17,27 +17,28 @@ struct FileOutcome {
   std::string updated;
 };
 
-Result<> ReplayFixture(const Reading& reading, const ReplayOptions& options, FileOutcome& outcome) {
-  auto fixture = DecodeFixture(reading.document.root(), options.now);
-  if (!fixture) return Pass(fixture);
+Result<> ReplayFixture(const ScannedDocument& scanned, const ReplayOptions& options,
+                       FileOutcome& outcome) {
+  auto fixture = DecodeFixture(scanned.document.root(), options.now);
+  if (!fixture) return Propagate(fixture);
   const auto review = DecodeReview(fixture->review);
   if (!review) return Fail("review: {}", review.error());
   if (options.cluster) fixture->policy.cluster = *options.cluster;
   if (options.config) fixture->policy.config = *options.config;
   const Response response = Respond(fixture->phase, *review, fixture->policy);
   outcome.reviews.push_back(
-      {reading.file, Differences(fixture->expected, response), {}, {}, response.exempted});
+      {scanned.file, Differences(fixture->expected, response), {}, {}, response.exempted});
   if (options.update && !outcome.reviews.back().differences.empty()) {
     outcome.updated = EncodeFixture(fixture->phase, fixture->policy, fixture->review, response);
   }
   return {};
 }
 
-Result<> AnswerReview(const Reading& reading, const Policy& policy, FileOutcome& outcome) {
-  return DecodeReview(reading.document.root()).transform([&](const Review& review) {
+Result<> AnswerReview(const ScannedDocument& scanned, const Policy& policy, FileOutcome& outcome) {
+  return DecodeReview(scanned.document.root()).transform([&](const Review& review) {
     const Response response = RespondInFull(review, policy);
     outcome.reviews.push_back(
-        {reading.file, {}, EncodeResponse(review, response), response.denial, response.exempted});
+        {scanned.file, {}, EncodeResponse(review, response), response.denial, response.exempted});
   });
 }
 
@@ -58,26 +59,26 @@ Replay ReplayFiles(std::span<const Source> sources, const ReplayOptions& options
     return options.cluster ? Result<Cluster>(*options.cluster) : options.find_cluster();
   });
   std::vector<FileOutcome> outcomes(sources.size());
-  const auto visit = [&](const Reading& reading) {
-    FileOutcome& outcome = outcomes[reading.source_index];
+  const auto visit = [&](const ScannedDocument& scanned) {
+    FileOutcome& outcome = outcomes[scanned.source_index];
     ++outcome.documents;
-    const Json root = reading.document.root();
+    const Json root = scanned.document.root();
     Result<> done;
     if (IsFixture(root)) {
-      done = ReplayFixture(reading, options, outcome);
+      done = ReplayFixture(scanned, options, outcome);
     } else if (root["kind"].Text() == "AdmissionReview") {
       done = cluster.get().and_then([&](const Cluster& found) {
-        return AnswerReview(reading, {found, options.config.value_or(Config()), options.now},
+        return AnswerReview(scanned, {found, options.config.value_or(Config()), options.now},
                             outcome);
       });
-    } else if (sources[reading.source_index].discovered) {
-      ++reading.report.skipped;
+    } else if (sources[scanned.source_index].discovered) {
+      ++scanned.report.skipped;
     } else {
       done = Fail(
           "this is neither a recorded fixture nor an AdmissionReview; for a manifest, use "
           "clustermark check");
     }
-    if (!done) reading.AddError({}, done.error());
+    if (!done) scanned.AddError({}, done.error());
   };
   // A fixture that was cut short may have lost any word, so no broken file is merely skipped.
   Replay replay{.report = ScanFiles(sources, {}, visit)};
@@ -85,7 +86,7 @@ Replay ReplayFiles(std::span<const Source> sources, const ReplayOptions& options
     std::ranges::move(outcomes[i].reviews, std::back_inserter(replay.reviews));
     const bool is_broken =
         !outcomes[i].updated.empty() &&
-        std::ranges::contains(replay.report.errors, sources[i].Name(), &Remark::source);
+        std::ranges::contains(replay.report.errors, sources[i].Name(), &Diagnostic::source);
     if (outcomes[i].updated.empty() || is_broken) continue;
     if (const auto saved = Update(sources[i], outcomes[i]); !saved) {
       replay.report.errors.push_back({sources[i].Name(), {}, saved.error()});

@@ -53,7 +53,7 @@ class Search {
 
 }  // namespace
 
-void NoteStaleId(const Reading& reading, const Object& object, const FieldPath& at,
+void NoteStaleId(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
                  const Cluster& cluster, Judged& judged) {
   Entry* last = nullptr;
   std::set<std::string_view> reported;
@@ -73,7 +73,7 @@ void NoteStaleId(const Reading& reading, const Object& object, const FieldPath& 
   last->notes.push_back(fmt::format("{} is also in:", Quote(last->finding.wrong_id)));
   for (const FieldPath& path : search.found | std::views::take(kMostFieldsNamed)) {
     last->notes.push_back(
-        fmt::format("  {} (line {})", path.ToString(), reading.document.Locate(at / path).line));
+        fmt::format("  {} (line {})", path.ToString(), scanned.document.Locate(at / path).line));
   }
   if (search.found.size() > kMostFieldsNamed) {
     last->notes.push_back(fmt::format("  and {} more", search.found.size() - kMostFieldsNamed));

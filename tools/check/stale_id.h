@@ -8,7 +8,7 @@
 namespace clustermark {
 
 // Adds a note to the last cluster-id finding: the other fields that contain the wrong id.
-void NoteStaleId(const Reading& reading, const Object& object, const FieldPath& at,
+void NoteStaleId(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
                  const Cluster& cluster, Judged& judged);
 
 }  // namespace clustermark

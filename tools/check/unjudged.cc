@@ -28,31 +28,31 @@ bool HoldsAny(Json value) {
          std::ranges::any_of(value.Members(), HoldsAny, &Json::Member::value);
 }
 
-void NoteNested(const Reading& reading, const Field& field, const Object& wrapper) {
+void NoteNested(const ScannedDocument& scanned, const Field& field, const Object& wrapper) {
   if (!HoldsAny(field.value)) return;
   if (field.value.IsString() || IsJudgedObject(field.value)) {
     const std::string_view kind = field.value["kind"].Text();
-    reading.AddUnchecked(
+    scanned.AddUnchecked(
         field.path,
         fmt::format("the {} inside {} is not checked; check what it renders to",
                     kind.empty() ? "manifest" : kind,
                     wrapper.kind_name().empty() ? "this document" : wrapper.Describe()));
     return;
   }
-  for (const Field& item : field.Items()) NoteNested(reading, item, wrapper);
+  for (const Field& item : field.Items()) NoteNested(scanned, item, wrapper);
   for (const auto& [key, value] : field.value.Members()) {
-    NoteNested(reading, {value, field.path / key}, wrapper);
+    NoteNested(scanned, {value, field.path / key}, wrapper);
   }
 }
 
 }  // namespace
 
-void ReportUnjudged(const Reading& reading, const Object& object, const FieldPath& at) {
+void ReportUnjudged(const ScannedDocument& scanned, const Object& object, const FieldPath& at) {
   const Json root = object.root().value;
   const auto named = std::ranges::find(JudgedKinds(), object.kind_name(), &JudgedKind::name);
   // No such kind is in the core group, so the apiVersion is absent or cut short.
   if (named != JudgedKinds().end() && object.group().empty() && root["metadata"].IsObject()) {
-    reading.AddError(at / "apiVersion",
+    scanned.AddError(at / "apiVersion",
                      fmt::format("the {}'s apiVersion is {}, not {}/VERSION", named->name,
                                  root["apiVersion"].Describe(), named->group));
     return;
@@ -62,13 +62,13 @@ void ReportUnjudged(const Reading& reading, const Object& object, const FieldPat
         Letters(kind.name) != Letters(object.kind_name())) {
       continue;
     }
-    reading.AddError(at / "kind",
+    scanned.AddError(at / "kind",
                      fmt::format("kind is {}, not {}", Quote(object.kind_name()), kind.name));
     return;
   }
-  const std::size_t before = reading.report.unchecked.size();
-  for (const auto& [key, value] : root.Members()) NoteNested(reading, {value, at / key}, object);
-  if (reading.report.unchecked.size() == before) ++reading.report.skipped;
+  const std::size_t before = scanned.report.unchecked.size();
+  for (const auto& [key, value] : root.Members()) NoteNested(scanned, {value, at / key}, object);
+  if (scanned.report.unchecked.size() == before) ++scanned.report.skipped;
 }
 
 }  // namespace clustermark

@@ -6,6 +6,6 @@
 namespace clustermark {
 
 // Counts the object as skipped, unless Machine kinds are wrapped inside it: each is then unchecked.
-void ReportUnjudged(const Reading& reading, const Object& object, const FieldPath& at);
+void ReportUnjudged(const ScannedDocument& scanned, const Object& object, const FieldPath& at);
 
 }  // namespace clustermark

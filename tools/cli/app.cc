@@ -73,7 +73,7 @@ std::string Footer(std::string_view examples) {
 }
 
 // Rewrites what kubectl takes and CLI11 does not: `-o=json`, `help check` and `version`.
-std::vector<std::string> InKubectlsHabits(std::vector<std::string> words) {
+std::vector<std::string> NormalizeArguments(std::vector<std::string> words) {
   if (!words.empty() && (words.front() == "help" || words.front() == "version")) {
     words.push_back("--" + words.front());
     words.erase(words.begin());
@@ -115,7 +115,7 @@ std::optional<Exit> Parse(CLI::App& app, const std::vector<std::string>& words) 
 Result<Exit> RunGuarded(Command& command) {
   try {
     const Result<Exit> outcome = command.Run();
-    if (const auto flushed = FlushOutput(); outcome && !flushed) return Pass(flushed);
+    if (const auto flushed = FlushOutput(); outcome && !flushed) return Propagate(flushed);
     return outcome;
   } catch (const std::exception& error) {
     return Fail("{}", Printable(error.what()));
@@ -146,7 +146,7 @@ int RunCommandLine(std::span<char*> arguments) {
     const Command::Help help = (commands[parser] = make())->Define(flags);
     parser->name(help.name)->description(help.summary)->footer(Footer(help.examples));
   }
-  if (const auto status = Parse(app, InKubectlsHabits(words))) return static_cast<int>(*status);
+  if (const auto status = Parse(app, NormalizeArguments(words))) return static_cast<int>(*status);
   const Result<Exit> outcome = RunGuarded(*commands.at(app.get_subcommands().front()));
   if (!outcome) PrintError(fmt::format("error: {}\n", outcome.error()));
   return static_cast<int>(outcome.value_or(Exit::kFailed));

@@ -75,7 +75,7 @@ Result<Cluster> IdentityFlags::Complete(Cluster cluster) const {
         "the cluster's status.infrastructureName is empty, so destroy could find nothing "
         "by it. If you know the id, give it with --infrastructure-name");
   }
-  if (const auto valid = ValidateClusterId(cluster.id); !valid) return Pass(valid);
+  if (const auto valid = ValidateClusterId(cluster.id); !valid) return Propagate(valid);
   if (platform_.empty()) return cluster;
   const Platform* const platform = FindPlatform(platform_);
   if (!platform) {
@@ -112,7 +112,7 @@ Result<Cluster> IdentityFlags::FindLiveCluster() {
       return own;
     });
   const auto client = Client();
-  if (!client) return Pass(client);
+  if (!client) return Propagate(client);
   const auto own = FetchCluster(**client);
   if (!own && !own.error().NotFound() && !own.error().Forbidden())
     return std::unexpected(own.error().message);
@@ -121,7 +121,7 @@ Result<Cluster> IdentityFlags::FindLiveCluster() {
 
 Result<Policy> IdentityFlags::FindLivePolicy() {
   const auto client = Client();
-  if (!client) return Pass(client);
+  if (!client) return Propagate(client);
   const auto installed = FindInstalledConfig(**client);
   if (!installed && !installed.error().NotFound() && !installed.error().Forbidden()) {
     return std::unexpected(installed.error().message);
@@ -129,7 +129,7 @@ Result<Policy> IdentityFlags::FindLivePolicy() {
   Result<Policy> policy = WithConfig(FindLiveCluster());
   if (!policy || !config_file.empty()) return policy;
   if (installed) {
-    if (!installed->config) return Pass(installed->config);
+    if (!installed->config) return Propagate(installed->config);
     PrintError(
         fmt::format("note: using the config in {}; --config gives another\n", installed->source));
     policy->config = *installed->config;
@@ -141,8 +141,8 @@ Result<Policy> IdentityFlags::FindLivePolicy() {
 
 Result<Policy> IdentityFlags::WithConfig(const Result<Cluster>& cluster) const {
   const auto config = ReadConfigFile(config_file);
-  if (!config) return Pass(config);
-  if (!cluster) return Pass(cluster);
+  if (!config) return Propagate(config);
+  if (!cluster) return Propagate(cluster);
   return Policy{.cluster = *cluster,
                 .config = *config,
                 .now = std::chrono::system_clock::now(),
@@ -153,7 +153,7 @@ Result<Policy> IdentityFlags::FindPolicy() { return WithConfig(FindCluster()); }
 
 Result<Policy> IdentityFlags::FindDumpPolicy(std::span<Source> dump) {
   const auto own = ClusterOfDump(dump);
-  if (!own) return Pass(own);
+  if (!own) return Propagate(own);
   if (own->cluster.id.empty() && !IsGiven() && kube.kubeconfig.empty() && kube.context.empty()) {
     return Fail(
         "the files hold no cluster id, or only a masked one. {}, or name their cluster with "

@@ -17,8 +17,8 @@ void PrintError(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stderr);
 }
 
-void PrintGaps(std::span<const Gap> gaps) {
-  for (const auto& [what, cause] : gaps) {
+void PrintListFailures(std::span<const ListFailure> list_failures) {
+  for (const auto& [what, cause] : list_failures) {
     PrintError(fmt::format("error: cannot list {}: {}\n", Printable(what), cause));
   }
 }

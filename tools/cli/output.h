@@ -13,7 +13,7 @@ namespace clustermark {
 
 void Print(std::string_view text);
 void PrintError(std::string_view text);
-void PrintGaps(std::span<const Gap> gaps);
+void PrintListFailures(std::span<const ListFailure> list_failures);
 
 // Fails if any result was lost, as on a full disk. A reader that has left is no failure.
 Result<> FlushOutput();

@@ -30,7 +30,7 @@ Exit ReportFlags::Finish(const Report& report, std::string_view command) const {
   if (const auto writer = writers.find(format); writer != writers.end()) {
     Print(writer->second(report, {command, kVersion, WantsColour(), strict}));
   }
-  PrintError(RemarksAsText(report));
+  PrintError(DiagnosticsAsText(report));
   (format == "text" ? Print : PrintError)(ClustersAsText(report) + report.Summary() + "\n");
   return StatusOf(report);
 }

@@ -13,12 +13,12 @@ void TargetFlags::Define(Flags& flags) {
 
 Result<TargetFlags::Found> TargetFlags::Find() const {
   const auto client = KubeClient::Connect(kube);
-  if (!client) return Pass(client);
+  if (!client) return Propagate(client);
   auto discovery = Discover(**client);
   if (!discovery) return std::unexpected(discovery.error().message);
   auto target = FindTarget(**client, *discovery, name.empty() ? reference : reference + "/" + name,
                            name_space);
-  if (!target) return Pass(target);
+  if (!target) return Propagate(target);
   return Found{*client, std::move(*discovery), std::move(*target)};
 }
 

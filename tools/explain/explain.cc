@@ -16,7 +16,7 @@ namespace {
 struct KindContents {
   std::vector<Terminating> terminating;
   // Only a sample is kept of those that nobody has deleted.
-  std::optional<Stored> untouched;
+  std::optional<ObjectMeta> untouched;
   std::size_t untouched_count = 0;
   std::vector<std::string> causes;
 };
@@ -33,7 +33,7 @@ class Investigation {
   explicit Investigation(KubeClient& client) : client_(client) {}
 
   Terminating Examine(const Resource& resource, Json root, bool is_whole) {
-    Terminating result{Stored::Of(resource, root)};
+    Terminating result{ObjectMeta::Of(resource, root)};
     if (!result.stored.deleted_at) return result;
     const Object object(root, {.group = resource.Group(), .kind = resource.kind});
     for (const std::string& name : result.stored.finalizers) {
@@ -50,13 +50,14 @@ class Investigation {
     return result;
   }
 
-  std::vector<KindContents> ListContents(std::vector<Query> queries, std::vector<Gap>& gaps) {
+  std::vector<KindContents> ListContents(std::vector<Query> queries,
+                                         std::vector<ListFailure>& list_failures) {
     std::vector<KindContents> kinds(queries.size());
-    gaps.append_range(Survey(client_, queries, [&](std::size_t i, Json object) {
+    list_failures.append_range(ListMany(client_, queries, [&](std::size_t i, Json object) {
       if (object["metadata"]["deletionTimestamp"].IsString()) {
         kinds[i].terminating.push_back(Examine(queries[i].resource, object, false));
       } else if (kinds[i].untouched_count++ == 0) {
-        kinds[i].untouched = Stored::Of(queries[i].resource, object);
+        kinds[i].untouched = ObjectMeta::Of(queries[i].resource, object);
       }
     }));
     ParallelFor(queries.size(), kCallsAtOnce, [&](std::size_t i) {
@@ -73,7 +74,7 @@ class Investigation {
   }
 
   // Dry runs find a dead webhook however it is addressed. One object stands for its kind.
-  void ProbeUpdate(const Stored& object, std::vector<std::string>& causes) {
+  void ProbeUpdate(const ObjectMeta& object, std::vector<std::string>& causes) {
     if (object.finalizers.empty()) return;
     NoteRefusal(TryUpdate(client_, object), "No finalizer can come off", object, causes);
   }
@@ -90,8 +91,8 @@ class Investigation {
   }
 
  private:
-  static void NoteRefusal(const ApiResult<>& tried, std::string_view effect, const Stored& object,
-                          std::vector<std::string>& causes) {
+  static void NoteRefusal(const ApiResult<>& tried, std::string_view effect,
+                          const ObjectMeta& object, std::vector<std::string>& causes) {
     if (tried || tried.error().NotFound()) return;
     const std::string& message = tried.error().message;
     if (message.contains("webhook") || message.contains("AdmissionPolicy")) {
@@ -120,7 +121,7 @@ class Investigation {
 
 void AddNamespaceCauses(Json name_space, const Discovery& discovery,
                         std::vector<std::string>& causes) {
-  for (const auto& [api_version, cause] : discovery.gaps) {
+  for (const auto& [api_version, cause] : discovery.list_failures) {
     causes.push_back(fmt::format(
         "The API service for {} is unavailable ({}), and no namespace finishes without it. Repair "
         "it, or delete it if its server is gone for good: see `kubectl get apiservices`.",
@@ -143,16 +144,16 @@ void AddNamespaceCauses(Json name_space, const Discovery& discovery,
 
 Explanation Explain(KubeClient& client, const Discovery& discovery, const Target& target) {
   Investigation investigation(client);
-  const Stored& stored = target.stored;
+  const ObjectMeta& stored = target.stored;
   const bool is_terminating = stored.deleted_at.has_value();
   Explanation explanation{investigation.Examine(stored.resource, target.document.root(), true)};
   if (is_terminating) investigation.ProbeUpdate(stored, explanation.causes);
   if (stored.resource.FullName() != "namespaces") return explanation;
 
   if (is_terminating) AddNamespaceCauses(target.document.root(), discovery, explanation.causes);
-  explanation.gaps = discovery.gaps;
+  explanation.list_failures = discovery.list_failures;
   std::vector<KindContents> kinds = investigation.ListContents(
-      EveryKind(discovery, stored.name, {"list", "delete"}), explanation.gaps);
+      EveryKind(discovery, stored.name, {"list", "delete"}), explanation.list_failures);
   ParallelFor(kinds.size(), kCallsAtOnce,
               [&](std::size_t i) { investigation.ProbeKind(kinds[i], is_terminating); });
   for (KindContents& kind : kinds) {

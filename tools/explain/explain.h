@@ -17,7 +17,7 @@ struct Hold {
 };
 
 struct Terminating {
-  Stored stored;
+  ObjectMeta stored;
   std::vector<Hold> holds;
 };
 
@@ -28,7 +28,7 @@ struct Explanation {
   std::vector<Terminating> contents;
   // What else is in the way, as sentences.
   std::vector<std::string> causes;
-  std::vector<Gap> gaps;
+  std::vector<ListFailure> list_failures;
 
   bool IsStuck() const { return target.stored.deleted_at || !contents.empty(); }
 };

@@ -14,13 +14,13 @@ struct Node {
   std::vector<Node> children;
 };
 
-std::string ReleaseCommand(const Stored& object, const Hold& hold, const ExplainStyle& style) {
+std::string ReleaseCommand(const ObjectMeta& object, const Hold& hold, const ExplainStyle& style) {
   return fmt::format("clustermark release {} --finalizer {}{}", TargetArguments(object),
                      ShellWord(hold.finalizer), style.cluster_arguments);
 }
 
 Node NodeOf(const Terminating& object, const ExplainStyle& style) {
-  const Stored& stored = object.stored;
+  const ObjectMeta& stored = object.stored;
   if (!stored.deleted_at) return {stored.Describe() + " is not being deleted"};
   Node node{fmt::format("{}, terminating for {}", stored.Describe(),
                         FormatAge(style.now - *stored.deleted_at))};
@@ -49,7 +49,8 @@ void Draw(const Node& node, const std::string& indent, std::string& text) {
 }
 
 std::string_view Conclusion(const Explanation& explanation) {
-  if (!explanation.gaps.empty()) return "This was a partial look, so more may be in the way.\n";
+  if (!explanation.list_failures.empty())
+    return "This was a partial look, so more may be in the way.\n";
   if (!explanation.IsStuck()) return "Nothing is stuck.\n";
   const bool is_explained = !explanation.target.holds.empty() || !explanation.contents.empty() ||
                             !explanation.causes.empty();
@@ -59,7 +60,7 @@ std::string_view Conclusion(const Explanation& explanation) {
 }
 
 Tree TreeOf(const Terminating& object, const ExplainStyle& style) {
-  const Stored& stored = object.stored;
+  const ObjectMeta& stored = object.stored;
   Tree tree = {
       {"apiVersion", stored.resource.api_version},
       {"kind", stored.resource.kind},
@@ -85,7 +86,7 @@ std::string ExplanationAsText(const Explanation& explanation, const ExplainStyle
     root.children.push_back(NodeOf(object, style));
   }
   for (const std::string& cause : explanation.causes) root.children.push_back({cause});
-  for (const auto& [what, cause] : explanation.gaps) {
+  for (const auto& [what, cause] : explanation.list_failures) {
     root.children.push_back({fmt::format("Could not list {}: {}", Printable(what), cause)});
   }
   std::string text;
@@ -95,11 +96,11 @@ std::string ExplanationAsText(const Explanation& explanation, const ExplainStyle
 
 std::string ExplanationAsJson(const Explanation& explanation, const ExplainStyle& style) {
   Tree tree = {{"stuck", explanation.IsStuck()},
-               {"complete", explanation.gaps.empty()},
+               {"complete", explanation.list_failures.empty()},
                {"target", TreeOf(explanation.target, style)},
                {"causes", explanation.causes},
                {"unread", Tree::array()}};
-  for (const auto& [what, cause] : explanation.gaps) {
+  for (const auto& [what, cause] : explanation.list_failures) {
     tree["unread"].push_back({{"what", what}, {"cause", cause}});
   }
   Tree& contents = tree["contents"] = Tree::array();

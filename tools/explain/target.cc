@@ -30,9 +30,10 @@ Result<Target> FindTarget(KubeClient& client, const Discovery& discovery,
   if (candidates.empty()) {
     return Fail("the cluster serves no kind {}{}; `kubectl api-resources` lists them",
                 Quote(parts[0]),
-                discovery.gaps.empty() ? ""
-                                       : fmt::format(", unless in {}, which is unavailable",
-                                                     Printable(discovery.gaps.front().what)));
+                discovery.list_failures.empty()
+                    ? ""
+                    : fmt::format(", unless in {}, which is unavailable",
+                                  Printable(discovery.list_failures.front().what)));
   }
   std::vector<Target> found;
   std::string absent;
@@ -40,7 +41,7 @@ Result<Target> FindTarget(KubeClient& client, const Discovery& discovery,
     const auto place = name_space.empty() ? DefaultNamespace(client, resource) : name_space;
     auto object = client.Get(resource.Path(place, parts[1]));
     if (object) {
-      found.push_back({Stored::Of(resource, object->root()), std::move(*object)});
+      found.push_back({ObjectMeta::Of(resource, object->root()), std::move(*object)});
     } else if (!object.error().NotFound()) {
       return std::unexpected(object.error().message);
     } else if (absent.empty()) {
@@ -57,7 +58,7 @@ Result<Target> FindTarget(KubeClient& client, const Discovery& discovery,
               fmt::join(found | std::views::transform(arguments), " or "));
 }
 
-std::string TargetArguments(const Stored& object) {
+std::string TargetArguments(const ObjectMeta& object) {
   return ShellWord(object.resource.FullName() + "/" + object.name) +
          (object.name_space.empty() ? "" : " -n " + ShellWord(object.name_space));
 }

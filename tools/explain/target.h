@@ -9,7 +9,7 @@
 namespace clustermark {
 
 struct Target {
-  Stored stored;
+  ObjectMeta stored;
   JsonDocument document;
 };
 
@@ -18,6 +18,6 @@ Result<Target> FindTarget(KubeClient& client, const Discovery& discovery,
                           std::string_view reference, std::string_view name_space);
 
 // The arguments that name exactly this object, quoted for a shell.
-std::string TargetArguments(const Stored& object);
+std::string TargetArguments(const ObjectMeta& object);
 
 }  // namespace clustermark

@@ -14,7 +14,7 @@ struct Diagnosis {
   std::string remedy;
 };
 
-inline Diagnosis Passed(std::string check, std::string detail) {
+inline Diagnosis Healthy(std::string check, std::string detail) {
   return {std::move(check), Diagnosis::Status::kOk, std::move(detail)};
 }
 

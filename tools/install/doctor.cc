@@ -28,9 +28,9 @@ class Doctor {
   std::vector<Diagnosis> Run() {
     const Result<Cluster>& cluster = options_.cluster;
     Add(cluster
-            ? Passed("id",
-                     fmt::format("{} on {}", cluster->id,
-                                 cluster->platform.empty() ? "any platform" : cluster->platform))
+            ? Healthy("id",
+                      fmt::format("{} on {}", cluster->id,
+                                  cluster->platform.empty() ? "any platform" : cluster->platform))
             : Failed("id", cluster.error(), "The server needs the id too, and stops without it."));
     const Policy policy{cluster.value_or(Cluster()), ReadConfig(), options_.now};
     CheckExemptions(policy);
@@ -52,13 +52,13 @@ class Doctor {
   void Add(Diagnosis diagnosis) { diagnoses_.push_back(std::move(diagnosis)); }
 
   ApiResult<Json> Keep(ApiResult<JsonDocument> document) {
-    if (!document) return Pass(document);
+    if (!document) return Propagate(document);
     return documents_.emplace_back(std::move(*document)).root();
   }
 
   // Missing if there is none.
   Json FetchDeployment() {
-    for (const Stored& object : footprint_.installed) {
+    for (const ObjectMeta& object : footprint_.installed) {
       if (object.resource == DeploymentKind())
         return Keep(client_.Get(object.Path())).value_or(Json());
     }
@@ -76,7 +76,7 @@ class Doctor {
       return {};
     }
     const Result<Config>& config = installed->config;
-    Add(config ? Passed("config", config->enforce ? "mode: enforce" : "mode: warn")
+    Add(config ? Healthy("config", config->enforce ? "mode: enforce" : "mode: warn")
                : Failed("config", config.error(),
                         "Correct the chart's values: no new pod can start."));
     return config.value_or(Config());
@@ -88,7 +88,7 @@ class Doctor {
     for (const auto& [index, exemption] : std::views::enumerate(policy.config.exemptions)) {
       const auto left = exemption.DaysLeft(policy.now);
       if (!left) continue;
-      Diagnosis diagnosis = Passed("exemption", exemption.DescribeExpiry(index, policy.now));
+      Diagnosis diagnosis = Healthy("exemption", exemption.DescribeExpiry(index, policy.now));
       if (*left <= kNotice) {
         diagnosis.status = Diagnosis::Status::kWarning;
         diagnosis.remedy = "Repair what it was for and remove it, or give it a later date.";
@@ -110,7 +110,7 @@ class Doctor {
     }
     webhooks_.append_range((*stored)["webhooks"].Items());
     const std::vector<std::string> faults = RegistrationFaults(kind.kind, *stored, config.enforce);
-    Add(faults.empty() ? Passed(check, "as shipped, with their matchConditions")
+    Add(faults.empty() ? Healthy(check, "as shipped, with their matchConditions")
                        : Failed(check, Some(faults), kReinstall));
   }
 
@@ -129,7 +129,7 @@ class Doctor {
       }
     });
     if (!listed) return Unknown(check, listed.error().message);
-    if (blocked.empty()) return Passed(check, "enforcement blocks none");
+    if (blocked.empty()) return Healthy(check, "enforcement blocks none");
     return Failed(
         check, "enforcement stops these from creating Machines: " + Some(blocked),
         "Replace them as `clustermark audit` describes, or exempt their Machines: NAME-*.");
@@ -143,7 +143,7 @@ class Doctor {
     for (const auto& [entry, cause] : UnusableKinds(config.teardown, *discovery)) {
       faults.push_back(fmt::format("{}: {}", entry, cause));
     }
-    if (faults.empty()) return Passed(check, "every kind is served");
+    if (faults.empty()) return Healthy(check, "every kind is served");
     return Failed(check, Some(faults),
                   "Until then each parent waits for its deadline, and leaves those children.");
   }
@@ -151,7 +151,7 @@ class Doctor {
   Diagnosis CheckFinalizers(const Config& config) const {
     const std::string check = "finalizers";
     std::vector<std::string> abandoned;
-    for (const Stored& object : footprint_.held) {
+    for (const ObjectMeta& object : footprint_.held) {
       if (IsAbandoned(object, config.teardown)) abandoned.push_back(object.Describe());
     }
     if (!abandoned.empty()) {
@@ -160,11 +160,12 @@ class Doctor {
                                 Some(abandoned)),
                     "List their kind under teardown with retired: true until it is gone.");
     }
-    if (footprint_.gaps.empty()) return Passed(check, "ours is only on kinds under teardown");
-    const auto& [what, cause] = footprint_.gaps.front();
-    return Unknown(check,
-                   fmt::format("could not list {}, such as {}: {}",
-                               Count(footprint_.gaps.size(), "kind"), Printable(what), cause));
+    if (footprint_.list_failures.empty())
+      return Healthy(check, "ours is only on kinds under teardown");
+    const auto& [what, cause] = footprint_.list_failures.front();
+    return Unknown(
+        check, fmt::format("could not list {}, such as {}: {}",
+                           Count(footprint_.list_failures.size(), "kind"), Printable(what), cause));
   }
 
   KubeClient& client_;

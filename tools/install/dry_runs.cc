@@ -58,7 +58,7 @@ Diagnosis CheckGood(const Trial& trial, const Policy& policy) {
                               edit.Target().ToString()),
                   kSeeLogs);
   }
-  return Passed(check, "admitted with its marks");
+  return Healthy(check, "admitted with its marks");
 }
 
 Diagnosis CheckBad(const Trial& trial, const Policy& policy) {
@@ -68,14 +68,14 @@ Diagnosis CheckBad(const Trial& trial, const Policy& policy) {
   if (!trial.answer && !trial.answer.error().message.contains(kSign)) return trial.Refusal(check);
   if (!trial.answer) {
     return expected.Denied()
-               ? Passed(check, "denied")
+               ? Healthy(check, "denied")
                : Failed(check, "it was denied, though the config says not to", kSeeLogs);
   }
   if (!std::ranges::contains(expected.findings, "cluster-id", &Finding::rule)) {
     return Skipped(check, "the config turns cluster-id off for it");
   }
   if (!expected.Denied() && trial.warnings.contains(kSign)) {
-    return Passed(check, "admitted with a warning, as configured");
+    return Healthy(check, "admitted with a warning, as configured");
   }
   return Failed(check, "a Machine with a wrong id was admitted", kSeeLogs);
 }
@@ -93,7 +93,7 @@ Diagnosis CheckProbe(const Trial& trial, const Policy& policy) {
                     "Find the mutating webhook or policy that adds it, and remove it now.");
     }
   }
-  return Passed(check, "its providerSpec came back without our marks");
+  return Healthy(check, "its providerSpec came back without our marks");
 }
 
 // Marks that were sent would hide whether admission adds them.

@@ -53,11 +53,11 @@ ApiResult<InstalledConfig> FindInstalledConfig(KubeClient& client) {
   const Resource bindings{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding",
                           "clusterrolebindings", false};
   const auto binding = client.Get(bindings.Path({}, kAppName));
-  if (!binding) return Pass(binding);
+  if (!binding) return Propagate(binding);
   const JsonItems subjects = binding->root()["subjects"].Items();
   const std::string_view name_space = subjects.empty() ? "" : subjects.front()["namespace"].Text();
   const auto map = client.Get(Resource{"v1", "ConfigMap", "configmaps"}.Path(name_space, kAppName));
-  if (!map) return Pass(map);
+  if (!map) return Propagate(map);
   const std::string source = DescribeObject("ConfigMap", name_space, kAppName);
   return InstalledConfig{
       source, ParseConfigText(std::string(map->root()["data"]["config.yaml"].Text()), source)};
@@ -68,12 +68,12 @@ Result<Footprint> FindFootprint(KubeClient& client) {
   if (!discovery) return std::unexpected(discovery.error().message);
   const std::vector<Query> queries = EveryKind(*discovery, "", {"list", "update", "delete"});
   std::vector<Footprint> parts(queries.size());
-  Footprint footprint{.gaps = discovery->gaps};
-  footprint.gaps.append_range(Survey(client, queries, [&](std::size_t i, Json object) {
+  Footprint footprint{.list_failures = discovery->list_failures};
+  footprint.list_failures.append_range(ListMany(client, queries, [&](std::size_t i, Json object) {
     const Resource& resource = queries[i].resource;
     const Json metadata = object["metadata"];
-    const auto add_to = [&](std::vector<Stored>& list) {
-      list.push_back(Stored::Of(resource, object));
+    const auto add_to = [&](std::vector<ObjectMeta>& list) {
+      list.push_back(ObjectMeta::Of(resource, object));
     };
     if (metadata["finalizers"].HasItem(kTeardownFinalizer)) add_to(parts[i].held);
     if (IsInstalled(resource.FullName(), metadata)) add_to(parts[i].installed);
@@ -84,7 +84,7 @@ Result<Footprint> FindFootprint(KubeClient& client) {
   }));
   // Stopping the server behind a registration that was not seen would lock everyone out.
   const auto [mutating, validating] = RegistrationKinds();
-  for (const auto& [what, cause] : footprint.gaps) {
+  for (const auto& [what, cause] : footprint.list_failures) {
     for (const Resource& kind : {mutating, validating, DeploymentKind()}) {
       if (what != kind.FullName() && what != kind.api_version) continue;
       return Fail("this needs a cluster admin's view, and {} cannot be listed: {}", what, cause);

@@ -29,12 +29,12 @@ struct InstalledConfig {
 ApiResult<InstalledConfig> FindInstalledConfig(KubeClient& client);
 
 struct Footprint {
-  std::vector<Stored> registrations;
+  std::vector<ObjectMeta> registrations;
   // Those with clustermark.dev/teardown.
-  std::vector<Stored> held;
+  std::vector<ObjectMeta> held;
   // The rest of what the chart or Helm made.
-  std::vector<Stored> installed;
-  std::vector<Gap> gaps;
+  std::vector<ObjectMeta> installed;
+  std::vector<ListFailure> list_failures;
 };
 
 // It lists the metadata of every kind, with the caller's rights.

@@ -48,7 +48,7 @@ Diagnosis CheckEndpoints(KubeClient& client, Json client_config) {
                    .labels = fmt::format("kubernetes.io/service-name={}", service["name"].Text())},
                   count);
   if (!listed) return Unknown(check, listed.error().message);
-  if (ready > 0) return Passed(check, fmt::format("{} ready", ready));
+  if (ready > 0) return Healthy(check, fmt::format("{} ready", ready));
   return Failed(
       check, fmt::format("the Service {} has no ready endpoint", service["name"].Describe()),
       fmt::format("See why no pod is ready: oc describe pods -n {}", ShellWord(name_space)));
@@ -88,7 +88,7 @@ Diagnosis CheckCertificate(KubeClient& client, std::span<const Json> webhooks, J
                   "Check that the CA is injected; with a Secret of your own, give the chart its CA "
                   "as certificates.caBundle.");
   }
-  return Passed(check, "trusted by every caBundle, until " + FormatTime(expiry));
+  return Healthy(check, "trusted by every caBundle, until " + FormatTime(expiry));
 }
 
 }  // namespace clustermark

@@ -13,30 +13,30 @@ namespace {
 
 using namespace std::chrono_literals;
 
-bool IsServer(const Stored& object) { return object.resource == DeploymentKind(); }
+bool IsServer(const ObjectMeta& object) { return object.resource == DeploymentKind(); }
 
-std::vector<Stored> Servers(const Footprint& footprint) {
+std::vector<ObjectMeta> Servers(const Footprint& footprint) {
   return footprint.installed | std::views::filter(IsServer) | std::ranges::to<std::vector>();
 }
 
-std::vector<Stored> TheRest(const Footprint& footprint) {
-  std::vector<Stored> rest = footprint.installed;
+std::vector<ObjectMeta> TheRest(const Footprint& footprint) {
+  std::vector<ObjectMeta> rest = footprint.installed;
   std::erase_if(rest, IsServer);
   // cert-manager would make a Secret again while its Certificate lasts.
-  std::ranges::stable_sort(rest, {},
-                           [](const Stored& object) { return object.resource.kind == "Secret"; });
+  std::ranges::stable_sort(
+      rest, {}, [](const ObjectMeta& object) { return object.resource.kind == "Secret"; });
   return rest;
 }
 
 // A deletion that a finalizer holds, or that a GitOps controller undoes, has removed nothing.
-Result<> ConfirmGone(KubeClient& client, const Stored& object) {
+Result<> ConfirmGone(KubeClient& client, const ObjectMeta& object) {
   for (auto waited = 0ms;; waited += 250ms) {
     const auto current = client.Get(object.Path());
     if (!current) {
       if (current.error().NotFound()) return {};
       return Fail("cannot read {} back: {}", object.Describe(), current.error().message);
     }
-    const Stored now = Stored::Of(object.resource, current->root());
+    const ObjectMeta now = ObjectMeta::Of(object.resource, current->root());
     if (now.uid != object.uid) {
       return Fail("something, such as a GitOps controller, has made {} again; stop it",
                   object.Describe());
@@ -49,8 +49,8 @@ Result<> ConfirmGone(KubeClient& client, const Stored& object) {
   }
 }
 
-Result<> DeleteAll(KubeClient& client, const std::vector<Stored>& objects) {
-  for (const Stored& object : objects) {
+Result<> DeleteAll(KubeClient& client, const std::vector<ObjectMeta>& objects) {
+  for (const ObjectMeta& object : objects) {
     const auto deleted = Delete(client, object);
     if (!deleted) return Fail("cannot delete {}: {}", object.Describe(), deleted.error().message);
     if (auto gone = ConfirmGone(client, object); !gone) return gone;
@@ -73,7 +73,7 @@ void AwaitPodsGone(KubeClient& client, const std::string& name_space) {
   }
 }
 
-Result<> Release(KubeClient& client, const std::vector<Stored>& held) {
+Result<> Release(KubeClient& client, const std::vector<ObjectMeta>& held) {
   std::vector<ApiResult<bool>> outcomes(held.size());
   ParallelFor(held.size(), kCallsAtOnce, [&](std::size_t i) {
     outcomes[i] = RemoveFinalizer(client, held[i], kTeardownFinalizer);
@@ -87,14 +87,14 @@ Result<> Release(KubeClient& client, const std::vector<Stored>& held) {
 }
 
 // Until a fresh search finds none: more may have been added after the plan was made.
-Result<Footprint> ReleaseAll(KubeClient& client, std::vector<Stored> held) {
+Result<Footprint> ReleaseAll(KubeClient& client, std::vector<ObjectMeta> held) {
   constexpr int kMostRounds = 3;
   for (int round = 0; round < kMostRounds; ++round) {
-    if (const auto released = Release(client, held); !released) return Pass(released);
+    if (const auto released = Release(client, held); !released) return Propagate(released);
     // Time for a server that runs outside the cluster to show itself.
     if (!held.empty()) Sleep({}, 500ms);
     auto found = FindFootprint(client);
-    if (!found) return Pass(found);
+    if (!found) return Propagate(found);
     if (found->held.empty()) return found;
     held = std::move(found->held);
   }
@@ -106,9 +106,9 @@ Result<Footprint> ReleaseAll(KubeClient& client, std::vector<Stored> held) {
 
 std::string DescribeUninstall(const Footprint& footprint) {
   std::string plan;
-  const auto add = [&](std::string_view step, const std::vector<Stored>& objects) {
+  const auto add = [&](std::string_view step, const std::vector<ObjectMeta>& objects) {
     if (!objects.empty()) plan += fmt::format("{}:\n", step);
-    for (const Stored& object : objects) plan += "  " + object.Describe() + "\n";
+    for (const ObjectMeta& object : objects) plan += "  " + object.Describe() + "\n";
   };
   add("Unregister", footprint.registrations);
   add("Stop", Servers(footprint));
@@ -117,26 +117,26 @@ std::string DescribeUninstall(const Footprint& footprint) {
   return plan;
 }
 
-Result<std::vector<Gap>> Uninstall(KubeClient& client, const Footprint& footprint,
-                                   const std::function<void(std::string_view)>& say) {
-  if (const auto done = DeleteAll(client, footprint.registrations); !done) return Pass(done);
+Result<std::vector<ListFailure>> Uninstall(KubeClient& client, const Footprint& footprint,
+                                           const std::function<void(std::string_view)>& say) {
+  if (const auto done = DeleteAll(client, footprint.registrations); !done) return Propagate(done);
   say("Unregistered the webhooks.");
-  if (const auto done = DeleteAll(client, Servers(footprint)); !done) return Pass(done);
+  if (const auto done = DeleteAll(client, Servers(footprint)); !done) return Propagate(done);
   // By any of its objects, since an interrupted run may have deleted the Deployment.
-  for (const Stored& object : footprint.installed) {
+  for (const ObjectMeta& object : footprint.installed) {
     if (object.resource.kind == "ServiceAccount") AwaitPodsGone(client, object.name_space);
   }
   say("Stopped the server.");
   const auto remaining = ReleaseAll(client, footprint.held);
-  if (!remaining) return Pass(remaining);
+  if (!remaining) return Propagate(remaining);
   if (!remaining->registrations.empty()) {
     return Fail(
         "something, such as a GitOps controller, has registered the webhooks again; stop it");
   }
   say(fmt::format("No object that could be listed has {}.", kTeardownFinalizer));
-  if (const auto done = DeleteAll(client, TheRest(*remaining)); !done) return Pass(done);
+  if (const auto done = DeleteAll(client, TheRest(*remaining)); !done) return Propagate(done);
   say("Deleted the rest. The namespace, marks and other controllers' finalizers stay.");
-  return remaining->gaps;
+  return remaining->list_failures;
 }
 
 }  // namespace clustermark

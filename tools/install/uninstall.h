@@ -13,7 +13,7 @@ namespace clustermark {
 std::string DescribeUninstall(const Footprint& footprint);
 
 // `say` hears of each finished step. Gives what could not be searched for our finalizer.
-Result<std::vector<Gap>> Uninstall(KubeClient& client, const Footprint& footprint,
-                                   const std::function<void(std::string_view)>& say);
+Result<std::vector<ListFailure>> Uninstall(KubeClient& client, const Footprint& footprint,
+                                           const std::function<void(std::string_view)>& say);
 
 }  // namespace clustermark

@@ -25,7 +25,7 @@ struct CloudReference {
 struct Attachment {
   CloudReference to;
   // It is deleted with the instance, whatever its tags.
-  bool goes_along = false;
+  bool is_deleted_with_instance = false;
 };
 
 struct CloudResource {

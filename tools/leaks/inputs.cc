@@ -9,9 +9,9 @@
 namespace clustermark {
 namespace {
 
-enum class Looks { kUnclear, kListing, kDump };
+enum class InputKind { kUnclear, kListing, kDump };
 
-Looks Sniff(Source& source) {
+InputKind Sniff(Source& source) {
   constexpr std::size_t kHead = 4096;
   source.KeepIfStream();
   std::string head = source.kept ? source.kept->substr(0, kHead) : std::string(kHead, '\0');
@@ -20,28 +20,28 @@ Looks Sniff(Source& source) {
   std::erase_if(head, [](unsigned char c) { return c == 0 || c > 127; });
   // As a key of the file itself: an instance's start-up script may hold a manifest as text.
   if (("\n" + head).contains("\napiVersion:") || head.contains(R"("apiVersion":)"))
-    return Looks::kDump;
+    return InputKind::kDump;
   constexpr auto kListingWords = std::to_array<std::string_view>(
       {R"("compute#)", R"("Reservations":)", R"("Volumes":)", R"("SecurityGroups":)",
        R"("LoadBalancers":)", R"("LoadBalancerDescriptions":)", R"("TagDescriptions":)"});
-  return HasMarker(head, kListingWords) ? Looks::kListing : Looks::kUnclear;
+  return HasMarker(head, kListingWords) ? InputKind::kListing : InputKind::kUnclear;
 }
 
 }  // namespace
 
-SortedSources SortSources(const std::vector<std::string>& inventory,
-                          const std::vector<std::string>& paths,
-                          const std::vector<std::string>& excludes) {
-  SortedSources sorted;
+Inputs ClassifyInputs(const std::vector<std::string>& inventory,
+                      const std::vector<std::string>& paths,
+                      const std::vector<std::string>& excludes) {
+  Inputs sorted;
   const auto sort = [&](const std::string& path, bool given_as_dump) {
     std::vector<Source> sources = ListSources({path}, excludes);
     std::erase_if(sources, [](const Source& source) { return source.is_template; });
-    std::vector<Looks> looks(sources.size());
+    std::vector<InputKind> looks(sources.size());
     std::ranges::transform(sources, looks.begin(), Sniff);
     // A must-gather folder also holds files that are neither.
-    const bool is_dump = given_as_dump || std::ranges::contains(looks, Looks::kDump);
+    const bool is_dump = given_as_dump || std::ranges::contains(looks, InputKind::kDump);
     for (std::size_t i = 0; i < sources.size(); ++i) {
-      (is_dump && looks[i] != Looks::kListing ? sorted.dump : sorted.listings)
+      (is_dump && looks[i] != InputKind::kListing ? sorted.dump : sorted.listings)
           .push_back(std::move(sources[i]));
     }
   };

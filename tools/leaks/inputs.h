@@ -8,14 +8,14 @@
 
 namespace clustermark {
 
-struct SortedSources {
+struct Inputs {
   std::vector<Source> listings;
   std::vector<Source> dump;
 };
 
 // Whatever shows no sign of being the other stays what it was given as.
-SortedSources SortSources(const std::vector<std::string>& inventory,
-                          const std::vector<std::string>& paths,
-                          const std::vector<std::string>& excludes);
+Inputs ClassifyInputs(const std::vector<std::string>& inventory,
+                      const std::vector<std::string>& paths,
+                      const std::vector<std::string>& excludes);
 
 }  // namespace clustermark

@@ -9,11 +9,11 @@ namespace clustermark {
 std::vector<CloudResource> ReadInventory(std::span<const Source> sources, Report& report) {
   std::vector<Inventory> parts(sources.size());
   // Whatever does not parse is an error, in a folder too.
-  report.Append(ScanFiles(sources, {.are_exports = true}, [&](const Reading& reading) {
-    Inventory& part = parts[reading.source_index];
-    if (ReadAwsListing(reading, part) || ReadGcpListing(reading, part)) return;
-    if (!reading.report.errors.empty()) return;
-    reading.AddError({}, "this is not the whole JSON output of a list command that leaks reads");
+  report.Append(ScanFiles(sources, {.are_exports = true}, [&](const ScannedDocument& scanned) {
+    Inventory& part = parts[scanned.source_index];
+    if (ReadAwsListing(scanned, part) || ReadGcpListing(scanned, part)) return;
+    if (!scanned.report.errors.empty()) return;
+    scanned.AddError({}, "this is not the whole JSON output of a list command that leaks reads");
   }));
   std::map<std::string, CloudResource::Tags> balancer_tags;
   for (Inventory& part : parts) balancer_tags.merge(part.balancer_tags);

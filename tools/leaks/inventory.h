@@ -22,8 +22,8 @@ struct Inventory {
 std::vector<CloudResource> ReadInventory(std::span<const Source> sources, Report& report);
 
 // False if the document is not of that cloud.
-bool ReadAwsListing(const Reading& reading, Inventory& inventory);
-bool ReadGcpListing(const Reading& reading, Inventory& inventory);
+bool ReadAwsListing(const ScannedDocument& scanned, Inventory& inventory);
+bool ReadGcpListing(const ScannedDocument& scanned, Inventory& inventory);
 
 // From a URL or path with `projects/P/zones/Z/disks/NAME`, or `regions/R` in place of the zone.
 CloudReference GcpReference(CloudKind kind, std::string_view link);

@@ -23,29 +23,29 @@ struct Fault {
 struct Case {
   const CloudResource& resource;
   const Ownership& ownership;
-  const std::optional<Reliance>& reliance;
+  const std::optional<Dependency>& dependency;
   const Cluster& cluster;
 };
 
 std::optional<Fault> WillLeak(const Case& subject) {
-  const auto& [resource, ownership, reliance, cluster] = subject;
-  if ((!reliance && !ownership.has_legacy_mark) || ownership.IsDestroyed() || ownership.shared) {
+  const auto& [resource, ownership, dependency, cluster] = subject;
+  if ((!dependency && !ownership.has_legacy_mark) || ownership.IsDestroyed() || ownership.shared) {
     return std::nullopt;
   }
-  const Origin origin = reliance ? reliance->origin : Origin::kUnclear;
+  const Origin origin = dependency ? dependency->origin : Origin::kUnclear;
   // What is borrowed from another cluster goes with that one.
-  if ((reliance && reliance->goes_along) ||
+  if ((dependency && dependency->is_deleted_with_instance) ||
       (origin != Origin::kCreated && !ownership.foreign.empty())) {
     return std::nullopt;
   }
   const std::string key = CloudMarkKey(resource, cluster);
-  Finding finding{
-      .severity = Severity::kDeny,
-      .problem = fmt::format(
-          "{}, but {}", reliance ? "is used by " + reliance->user : "is tagged as this cluster's",
-          ownership.has_legacy_mark ? "destroy does not match its legacy tag"
-                                    : "has no mark that destroy matches"),
-      .consequence = "It would outlive the cluster and keep costing money."};
+  Finding finding{.severity = Severity::kDeny,
+                  .problem = fmt::format(
+                      "{}, but {}",
+                      dependency ? "is used by " + dependency->user : "is tagged as this cluster's",
+                      ownership.has_legacy_mark ? "destroy does not match its legacy tag"
+                                                : "has no mark that destroy matches"),
+                  .consequence = "It would outlive the cluster and keep costing money."};
   if (!ownership.out_of_scope.empty()) {
     finding.problem = fmt::format("is in {}, where destroy does not look", ownership.out_of_scope);
     finding.remedy = "Delete it, or what uses it, before destroy.";
@@ -62,7 +62,7 @@ std::optional<Fault> WillLeak(const Case& subject) {
     finding.remedy =
         fmt::format("If destroy should delete it, mark it {}=owned; otherwise shared.", key);
   }
-  const bool is_risky = reliance && reliance->has_rival_groups;
+  const bool is_risky = dependency && dependency->has_rival_groups;
   if (is_risky) {
     finding.remedy +=
         " But the cloud controller stops syncing classic balancers when two of an instance's "
@@ -79,15 +79,15 @@ std::optional<Fault> WillLeak(const Case& subject) {
 
 std::vector<Fault> ForeignOwners(const Case& subject,
                                  const std::set<std::string_view>& neighbours) {
-  const auto& [resource, ownership, reliance, cluster] = subject;
-  if (!reliance && !ownership.marked) return {};
+  const auto& [resource, ownership, dependency, cluster] = subject;
+  if (!dependency && !ownership.marked) return {};
   std::vector<Fault> faults;
   const auto add = [&](std::string_view owner, const std::string& sign, std::string remedy) {
     faults.push_back({"foreign-owner",
                       {.severity = Severity::kDeny,
                        .problem = fmt::format("{}, but {} gives it to cluster {}",
-                                              reliance ? "is used by " + reliance->user
-                                                       : "is marked as this cluster's",
+                                              dependency ? "is used by " + dependency->user
+                                                         : "is marked as this cluster's",
                                               sign, Quote(owner)),
                        .consequence = "Destroying that cluster could delete it.",
                        .remedy = std::move(remedy)}});
@@ -105,7 +105,7 @@ std::vector<Fault> ForeignOwners(const Case& subject,
 }
 
 std::optional<Fault> Stray(const Case& subject) {
-  if (subject.reliance || !subject.ownership.marked ||
+  if (subject.dependency || !subject.ownership.marked ||
       subject.resource.kind != CloudKind::kInstance) {
     return std::nullopt;
   }
@@ -168,7 +168,7 @@ Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage,
   std::set<std::string_view> neighbours;
   for (std::size_t i = 0; i < resources.size(); ++i) {
     const Ownership& ownership = ownerships.emplace_back(OwnershipOf(resources[i], cluster));
-    if (matching.reliances[i]) continue;
+    if (matching.dependencies[i]) continue;
     for (const auto& [tag, claim] : ownership.foreign) neighbours.insert(claim.owner);
   }
   const bool knows_instances =
@@ -177,8 +177,8 @@ Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage,
   Leaks leaks;
   for (std::size_t i = 0; i < resources.size(); ++i) {
     const CloudResource& resource = resources[i];
-    const Case subject{resource, ownerships[i], matching.reliances[i], cluster};
-    if (!resource.tags && subject.reliance) {
+    const Case subject{resource, ownerships[i], matching.dependencies[i], cluster};
+    if (!resource.tags && subject.dependency) {
       leaks.report.errors.push_back(
           {resource.file, resource.position,
            fmt::format("the balancer {} is in use, but its tags are in no listing; add the output "
@@ -186,14 +186,14 @@ Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage,
                        Quote(resource.name))});
       continue;
     }
-    if (subject.reliance && subject.ownership.IsDestroyed()) leaks.bears_out_id = true;
+    if (subject.dependency && subject.ownership.IsDestroyed()) leaks.confirms_id = true;
     std::vector<Fault> faults = ForeignOwners(subject, neighbours);
     if (auto leak = WillLeak(subject)) faults.push_back(std::move(*leak));
     if (auto stray = Stray(subject); stray && knows_instances) faults.push_back(std::move(*stray));
     Record(resource, std::move(faults), policy, leaks);
   }
-  const auto is_used = [](const auto& reliance) { return reliance.has_value(); };
-  if (!resources.empty() && std::ranges::none_of(matching.reliances, is_used) &&
+  const auto is_used = [](const auto& dependency) { return dependency.has_value(); };
+  if (!resources.empty() && std::ranges::none_of(matching.dependencies, is_used) &&
       std::ranges::none_of(ownerships, &Ownership::IsDestroyed) && leaks.repairs.empty()) {
     leaks.report.errors.push_back(
         {.message =

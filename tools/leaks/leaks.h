@@ -24,7 +24,7 @@ struct Leaks {
   Report report;
   std::vector<Repair> repairs;
   // Something that the cluster uses already has this id's mark or name.
-  bool bears_out_id = false;
+  bool confirms_id = false;
 };
 
 Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage, const Policy& policy);

@@ -15,7 +15,7 @@ class Matcher {
  public:
   Matcher(std::span<const CloudResource> resources, std::string_view cluster_id)
       : resources_(resources), own_prefix_(fmt::format("{}-", cluster_id)) {
-    matching_.reliances.resize(resources.size());
+    matching_.dependencies.resize(resources.size());
     for (std::size_t i = 0; i < resources.size(); ++i) {
       by_key_.emplace(resources[i].reference.key, i);
       if (resources[i].kind == CloudKind::kInstance) by_name_.emplace(resources[i].name, i);
@@ -24,7 +24,7 @@ class Matcher {
 
   void AddUse(const Use& use) {
     std::vector<std::size_t> found = Find(by_key_, use.of);
-    for (const std::size_t index : found) Rely(index, {use.user, use.origin});
+    for (const std::size_t index : found) AddDependency(index, {use.user, use.origin});
     if (!found.empty()) return;
     if (!use.is_guess) {
       matching_.unlisted.insert(use.of.key);
@@ -32,19 +32,20 @@ class Matcher {
     }
     // Anyone can give an AWS instance that Name tag.
     for (const std::size_t index : Find(by_name_, use.of))
-      Rely(index, {use.user, Origin::kUnclear});
+      AddDependency(index, {use.user, Origin::kUnclear});
   }
 
   void FollowAttachments() {
     for (std::size_t i = 0; i < resources_.size(); ++i) {
-      for (const auto& [to, goes_along] : resources_[i].attached_to) {
-        for (const std::size_t holder : Find(by_key_, to)) Attach(holder, i, goes_along);
+      for (const auto& [to, is_deleted_with_instance] : resources_[i].attached_to) {
+        for (const std::size_t holder : Find(by_key_, to))
+          Attach(holder, i, is_deleted_with_instance);
       }
-      if (!matching_.reliances[i]) continue;
-      for (const auto& [to, goes_along] : resources_[i].attachments) {
+      if (!matching_.dependencies[i]) continue;
+      for (const auto& [to, is_deleted_with_instance] : resources_[i].attachments) {
         const std::vector<std::size_t> found = Find(by_key_, to);
-        if (found.empty() && !goes_along) matching_.unlisted.insert(to.key);
-        for (const std::size_t attached : found) Attach(i, attached, goes_along);
+        if (found.empty() && !is_deleted_with_instance) matching_.unlisted.insert(to.key);
+        for (const std::size_t attached : found) Attach(i, attached, is_deleted_with_instance);
       }
     }
   }
@@ -66,26 +67,26 @@ class Matcher {
     return found;
   }
 
-  void Rely(std::size_t index, Reliance reliance) {
-    std::optional<Reliance>& known = matching_.reliances[index];
-    if (known && known->origin >= reliance.origin) return;
-    reliance.has_rival_groups = known && known->has_rival_groups;
-    known = std::move(reliance);
+  void AddDependency(std::size_t index, Dependency dependency) {
+    std::optional<Dependency>& known = matching_.dependencies[index];
+    if (known && known->origin >= dependency.origin) return;
+    dependency.has_rival_groups = known && known->has_rival_groups;
+    known = std::move(dependency);
   }
 
-  void Attach(std::size_t holder_index, std::size_t index, bool goes_along) {
-    const std::optional<Reliance>& held = matching_.reliances[holder_index];
+  void Attach(std::size_t holder_index, std::size_t index, bool is_deleted_with_instance) {
+    const std::optional<Dependency>& held = matching_.dependencies[holder_index];
     if (!held) return;
     const CloudResource& holder = resources_[holder_index];
     const CloudResource& attached = resources_[index];
-    std::optional<Reliance>& known = matching_.reliances[index];
+    std::optional<Dependency>& known = matching_.dependencies[index];
     // What a PersistentVolume says of its volume stands.
     if (!known || attached.kind == CloudKind::kSecurityGroup) {
-      Rely(index, {fmt::format("{}, through {}", held->user, Printable(holder.id)),
-                   std::min(held->origin, OriginByName(attached, holder))});
+      AddDependency(index, {fmt::format("{}, through {}", held->user, Printable(holder.id)),
+                            std::min(held->origin, OriginByName(attached, holder))});
     }
     if (!known) return;
-    known->goes_along = known->goes_along || goes_along;
+    known->is_deleted_with_instance = known->is_deleted_with_instance || is_deleted_with_instance;
     const auto is_rival = [&](const Attachment& other) {
       return other.to.kind == CloudKind::kSecurityGroup && other.to.key != attached.id;
     };

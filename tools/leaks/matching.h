@@ -9,19 +9,19 @@
 
 namespace clustermark {
 
-struct Reliance {
+struct Dependency {
   // Printable.
   std::string user;
   Origin origin = Origin::kBorrowed;
   // It is deleted with its instance.
-  bool goes_along = false;
+  bool is_deleted_with_instance = false;
   // A security group that is not its instance's only one.
   bool has_rival_groups = false;
 };
 
 struct Matching {
   // In the order of the resources.
-  std::vector<std::optional<Reliance>> reliances;
+  std::vector<std::optional<Dependency>> dependencies;
   // The keys of what is in use and in no listing.
   std::set<std::string> unlisted;
 };

@@ -82,8 +82,8 @@ std::string AsScript(std::span<const Repair> repairs, const Report& report) {
     script += fmt::format("\n# {}\n", comment);
     if (!command.empty()) script += fmt::format("{}{}\n", needs_decision ? "# " : "", command);
   }
-  const std::string remarks = RemarksAsText(report) + ClustersAsText(report);
-  return script + fmt::format("\n# {}\n", fmt::join(Split(Trim(remarks), '\n'), "\n# "));
+  const std::string diagnostics = DiagnosticsAsText(report) + ClustersAsText(report);
+  return script + fmt::format("\n# {}\n", fmt::join(Split(Trim(diagnostics), '\n'), "\n# "));
 }
 
 }  // namespace clustermark

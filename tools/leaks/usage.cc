@@ -101,16 +101,16 @@ constexpr auto kUserKinds = std::to_array<UserKind>({
 Result<Usage> UsageInCluster(KubeClient& client) {
   const auto discovery = Discover(client, std::array{kUserKinds[0].group, kUserKinds[1].group});
   if (!discovery) return std::unexpected(discovery.error().message);
-  Usage usage{.report = {.errors = AsErrors(discovery->gaps)}};
+  Usage usage{.report = {.errors = AsErrors(discovery->list_failures)}};
   for (const UserKind& kind : kUserKinds) {
     const Resource* const resource = discovery->Find(kind.group, kind.name);
     if (!resource) continue;
     const Query query{.resource = *resource};
-    const auto gaps = Survey(client, {&query, 1}, [&](std::size_t, Json item) {
+    const auto list_failures = ListMany(client, {&query, 1}, [&](std::size_t, Json item) {
       kind.read(Object(item, {.group = kind.group, .kind = kind.name}), usage);
     });
-    if (gaps.empty()) usage.kinds_read.emplace(kind.name);
-    usage.report.errors.append_range(AsErrors(gaps));
+    if (list_failures.empty()) usage.kinds_read.emplace(kind.name);
+    usage.report.errors.append_range(AsErrors(list_failures));
   }
   return usage;
 }
@@ -118,14 +118,14 @@ Result<Usage> UsageInCluster(KubeClient& client) {
 Usage UsageInFiles(std::span<const Source> sources) {
   std::vector<Usage> parts(sources.size());
   Usage usage;
-  usage.report.errors =
-      ScanDump(sources, [&](const Reading& reading, const Object& object, const FieldPath&) {
-        for (const auto& [group, name, read] : kUserKinds) {
-          if (object.kind_name() != name || object.group() != group) continue;
-          read(object, parts[reading.source_index]);
-          parts[reading.source_index].kinds_read.emplace(name);
-        }
-      }).errors;
+  usage.report.errors = ScanDump(sources, [&](const ScannedDocument& scanned, const Object& object,
+                                              const FieldPath&) {
+                          for (const auto& [group, name, read] : kUserKinds) {
+                            if (object.kind_name() != name || object.group() != group) continue;
+                            read(object, parts[scanned.source_index]);
+                            parts[scanned.source_index].kinds_read.emplace(name);
+                          }
+                        }).errors;
   for (Usage& part : parts) {
     std::ranges::move(part.uses, std::back_inserter(usage.uses));
     usage.kinds_read.merge(part.kinds_read);

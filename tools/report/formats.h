@@ -18,7 +18,7 @@ struct ReportStyle {
 
 // Like a compiler's. Errors and notes are left to RemarksAsText, for standard error.
 std::string AsText(const Report& report, const ReportStyle& style);
-std::string RemarksAsText(const Report& report);
+std::string DiagnosticsAsText(const Report& report);
 std::string ClustersAsText(const Report& report);
 
 std::string AsJson(const Report& report, const ReportStyle& style);

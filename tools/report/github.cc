@@ -29,9 +29,9 @@ std::string AsGithub(const Report& report, const ReportStyle& /*style*/) {
                       entry.position, object.Describe() + ": " + entry.Message());
     }
   }
-  const auto add = [&](const std::vector<Remark>& remarks, std::string_view level,
+  const auto add = [&](const std::vector<Diagnostic>& diagnostics, std::string_view level,
                        std::string_view title) {
-    for (const auto& [source, position, message] : remarks)
+    for (const auto& [source, position, message] : diagnostics)
       text += Command(level, title, source, position, message);
   };
   add(report.errors, "error", "unreadable");

@@ -40,9 +40,9 @@ std::string DumpWithFindings(const Tree& document, const Report& report,
 Tree OrNull(const std::string& text) { return text.empty() ? Tree() : Tree(text); }
 Tree OrNull(std::uint32_t number) { return number == 0 ? Tree() : Tree(number); }
 
-Tree Remarks(const std::vector<Remark>& remarks) {
+Tree Diagnostics(const std::vector<Diagnostic>& diagnostics) {
   Tree list = Tree::array();
-  for (const auto& [source, position, message] : remarks) {
+  for (const auto& [source, position, message] : diagnostics) {
     list.push_back(
         {{"source", OrNull(source)}, {"line", OrNull(position.line)}, {"message", message}});
   }
@@ -109,8 +109,9 @@ Tree SarifResult(const Judged& object, const Entry& entry) {
           {"locations", Tree::array({location})}};
 }
 
-void AddSarifNotifications(const std::vector<Remark>& remarks, std::string_view level, Tree& list) {
-  for (const auto& [source, position, message] : remarks) {
+void AddSarifNotifications(const std::vector<Diagnostic>& diagnostics, std::string_view level,
+                           Tree& list) {
+  for (const auto& [source, position, message] : diagnostics) {
     Tree& notification = list.emplace_back();
     notification = {{"level", level}, {"message", SarifMessage(message)}};
     if (!source.empty()) notification["locations"].push_back(SarifLocation(source, position));
@@ -136,10 +137,10 @@ std::string AsJson(const Report& report, const ReportStyle& /*style*/) {
   Tree tree;
   tree["summary"] = Summary(report);
   tree["clusters"] = Clusters(report);
-  tree["errors"] = Remarks(report.errors);
-  std::vector<Remark> notes = report.unchecked;
+  tree["errors"] = Diagnostics(report.errors);
+  std::vector<Diagnostic> notes = report.unchecked;
   notes.append_range(report.notes);
-  tree["notes"] = Remarks(notes);
+  tree["notes"] = Diagnostics(notes);
   tree["findings"] = Tree::array();
   return DumpWithFindings(tree, report, OwnResult);
 }
@@ -177,19 +178,19 @@ std::string AsOpenReport(const Report& report, const ReportStyle& style) {
                      {"error", report.errors.size()},
                      {"skip", report.unchecked.size() + report.notes.size()}};
   tree["results"] = Tree::array();
-  std::vector<Tree> remarks;
-  const auto add_remarks = [&](const std::vector<Remark>& list, std::string_view result) {
-    for (const Remark& remark : list) {
-      remarks.push_back({{"source", "clustermark"},
-                         {"policy", "coverage"},
-                         {"result", result},
-                         {"message", remark.Prefix() + remark.message}});
+  std::vector<Tree> diagnostics;
+  const auto add_diagnostics = [&](const std::vector<Diagnostic>& list, std::string_view result) {
+    for (const Diagnostic& diagnostic : list) {
+      diagnostics.push_back({{"source", "clustermark"},
+                             {"policy", "coverage"},
+                             {"result", result},
+                             {"message", diagnostic.Prefix() + diagnostic.message}});
     }
   };
-  add_remarks(report.errors, "error");
-  add_remarks(report.unchecked, "skip");
-  add_remarks(report.notes, "skip");
-  return DumpWithFindings(tree, report, OpenReportResult, remarks);
+  add_diagnostics(report.errors, "error");
+  add_diagnostics(report.unchecked, "skip");
+  add_diagnostics(report.notes, "skip");
+  return DumpWithFindings(tree, report, OpenReportResult, diagnostics);
 }
 
 }  // namespace clustermark

@@ -65,10 +65,11 @@ std::string AsJunit(const Report& report, const ReportStyle& style) {
                                        entry.Message()));
     }
   }
-  const auto add = [&](const std::vector<Remark>& remarks, const char* name,
+  const auto add = [&](const std::vector<Diagnostic>& diagnostics, const char* name,
                        TestCase::Outcome outcome) {
-    for (const Remark& remark : remarks)
-      cases.push_back({remark.source, name, outcome, {remark.Prefix() + remark.message}});
+    for (const Diagnostic& diagnostic : diagnostics)
+      cases.push_back(
+          {diagnostic.source, name, outcome, {diagnostic.Prefix() + diagnostic.message}});
   };
   add(report.errors, "readable", kError);
   add(report.unchecked, "not checked", style.strict ? kFailure : kSkipped);

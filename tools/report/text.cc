@@ -39,11 +39,11 @@ std::string ClustersAsText(const Report& report) {
   return text;
 }
 
-std::string RemarksAsText(const Report& report) {
+std::string DiagnosticsAsText(const Report& report) {
   std::string text;
-  const auto add = [&](const std::vector<Remark>& remarks, std::string_view word) {
-    for (const Remark& remark : remarks)
-      text += fmt::format("{}{}: {}\n", remark.Prefix(), word, remark.message);
+  const auto add = [&](const std::vector<Diagnostic>& diagnostics, std::string_view word) {
+    for (const Diagnostic& diagnostic : diagnostics)
+      text += fmt::format("{}{}: {}\n", diagnostic.Prefix(), word, diagnostic.message);
   };
   add(report.errors, "error");
   add(report.unchecked, "unchecked");

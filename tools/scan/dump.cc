@@ -37,19 +37,20 @@ std::string_view SignOfFailure(Json root, bool was_named) {
 
 }  // namespace
 
-Report ScanDump(std::span<const Source> sources,
-                const std::function<void(const Reading&, const Object&, const FieldPath&)>& visit) {
+Report ScanDump(
+    std::span<const Source> sources,
+    const std::function<void(const ScannedDocument&, const Object&, const FieldPath&)>& visit) {
   // Any kind can be stuck in deletion, so every file of objects matters.
   const ScanOptions options{.markers = {"apiVersion", "metadata", "Error from server", "error: "},
                             .are_exports = true};
-  return ScanFiles(sources, options, [&](const Reading& reading) {
+  return ScanFiles(sources, options, [&](const ScannedDocument& scanned) {
     const std::string_view failure =
-        SignOfFailure(reading.document.root(), !sources[reading.source_index].discovered);
+        SignOfFailure(scanned.document.root(), !sources[scanned.source_index].discovered);
     if (!failure.empty()) {
-      reading.AddError({}, std::string(failure));
+      scanned.AddError({}, std::string(failure));
       return;
     }
-    reading.ForEachObject("", std::bind_front(visit, std::cref(reading)));
+    scanned.ForEachObject("", std::bind_front(visit, std::cref(scanned)));
   });
 }
 

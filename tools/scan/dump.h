@@ -12,8 +12,9 @@
 namespace clustermark {
 
 // `visit` runs on several threads.
-Report ScanDump(std::span<const Source> sources,
-                const std::function<void(const Reading&, const Object&, const FieldPath&)>& visit);
+Report ScanDump(
+    std::span<const Source> sources,
+    const std::function<void(const ScannedDocument&, const Object&, const FieldPath&)>& visit);
 
 // A cluster, and where its id came from.
 struct SourcedCluster {

@@ -20,28 +20,28 @@ bool HasMarker(std::string text, std::span<const std::string_view> markers) {
   return std::ranges::any_of(markers, [&](std::string_view word) { return text.contains(word); });
 }
 
-void Reading::AddError(const FieldPath& at, std::string message) const {
+void ScannedDocument::AddError(const FieldPath& at, std::string message) const {
   report.errors.push_back({file, document.Locate(at), std::move(message)});
 }
 
-void Reading::AddUnchecked(const FieldPath& at, std::string message) const {
+void ScannedDocument::AddUnchecked(const FieldPath& at, std::string message) const {
   report.unchecked.push_back({file, document.Locate(at), std::move(message)});
 }
 
-void Reading::ForEachObject(
+void ScannedDocument::ForEachObject(
     std::string_view name_space,
     const std::function<void(const Object&, const FieldPath&)>& visit) const {
   clustermark::ForEachObject(document.root(), name_space, visit,
-                             std::bind_front(&Reading::AddError, this));
+                             std::bind_front(&ScannedDocument::AddError, this));
 }
 
-Entry Reading::Place(const FieldPath& at, Finding finding) const {
+Entry ScannedDocument::Place(const FieldPath& at, Finding finding) const {
   const Position position = document.Locate(at / finding.field);
   return {std::move(finding), position, document.LineAt(position)};
 }
 
 Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
-                 const std::function<void(const Reading&)>& visit) {
+                 const std::function<void(const ScannedDocument&)>& visit) {
   std::vector<Report> parts(sources.size());
   const auto scan = [&](std::size_t index) {
     const Source& source = sources[index];

@@ -14,7 +14,7 @@
 namespace clustermark {
 
 // A document being read, and its file's part of the report.
-struct Reading {
+struct ScannedDocument {
   std::size_t source_index;
   std::string file;
   Document& document;
@@ -41,7 +41,7 @@ struct ScanOptions {
 
 // `visit` runs on several threads, each with a file of its own.
 Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
-                 const std::function<void(const Reading&)>& visit);
+                 const std::function<void(const ScannedDocument&)>& visit);
 
 bool HasMarker(std::string text, std::span<const std::string_view> markers);
 

@@ -42,7 +42,7 @@ Result<Object> DecodeObject(Json request, std::string_view key) {
 
 Result<Request> DecodeWrite(Json request, bool is_update) {
   const auto object = DecodeObject(request, "object");
-  if (!object) return Pass(object);
+  if (!object) return Propagate(object);
   const Json user = request["userInfo"];
   Request write{.object = *object,
                 .user = user["username"].Text(),
@@ -50,7 +50,7 @@ Result<Request> DecodeWrite(Json request, bool is_update) {
                 .dry_run = request["dryRun"].IsTrue()};
   if (is_update) {
     const auto old_object = DecodeObject(request, "oldObject");
-    if (!old_object) return Pass(old_object);
+    if (!old_object) return Propagate(old_object);
     write.old_object = *old_object;
   }
   return write;
@@ -74,7 +74,7 @@ Result<Review> DecodeReview(Json document) {
   if (review.uid.empty() || review.uid.size() > kLongestUid) {
     return Fail("request.uid is {}, not a uid", request["uid"].Describe());
   }
-  if (const auto typed = ExpectTypes(request); !typed) return Pass(typed);
+  if (const auto typed = ExpectTypes(request); !typed) return Propagate(typed);
 
   const bool is_update = review.operation == "UPDATE";
   if (review.operation == "DELETE" || review.operation == "CONNECT") return review;
@@ -84,7 +84,7 @@ Result<Review> DecodeReview(Json document) {
   }
   if (!request["subResource"].Text().empty()) return review;
   const auto write = DecodeWrite(request, is_update);
-  if (!write) return Pass(write);
+  if (!write) return Propagate(write);
   review.request = *write;
   return review;
 }

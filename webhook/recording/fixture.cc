@@ -62,7 +62,7 @@ Result<Cluster> DecodeCluster(Json facts) {
   Cluster cluster{.id = std::string(facts["id"].Text())};
   if (!facts["id"].IsString()) return Fail("cluster.id is {}", facts["id"].Describe());
   if (const auto valid = ValidateClusterId(cluster.id); !valid && !cluster.id.empty())
-    return Pass(valid);
+    return Propagate(valid);
   if (const std::string_view name = facts["platform"].Text(); !name.empty()) {
     const Platform* const platform = FindPlatform(name);
     if (!platform) return Fail("cluster.platform {} is unknown", Quote(name));
@@ -86,7 +86,7 @@ Result<Fixture> DecodeFixture(Json document, Time now) {
     return Fail("phase is {}, not mutate or validate", document["phase"].Describe());
   }
   const auto cluster = DecodeCluster(document["cluster"]);
-  if (!cluster) return Pass(cluster);
+  if (!cluster) return Propagate(cluster);
   const auto config = ParseConfig(document["config"]);
   if (!config) return Fail("config: {}", config.error().message);
   return Fixture{.phase = phase == ToString(Phase::kMutate) ? Phase::kMutate : Phase::kValidate,

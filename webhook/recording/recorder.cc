@@ -49,7 +49,7 @@ Recorder::Recorder(std::filesystem::path folder, const Log& log, std::size_t fil
       files_(files),
       bytes_(bytes),
       saver_(StartJob("record", log, [this](const std::stop_token& stop) {
-        while (bell_.Wait(stop, std::chrono::hours(1))) SaveQueued();
+        while (notifier_.Wait(stop, std::chrono::hours(1))) SaveQueued();
         SaveQueued();
       })) {}
 
@@ -63,7 +63,7 @@ void Recorder::Offer(Phase phase, std::string_view body, std::shared_ptr<const P
     queued_bytes_ += body.size();
     queue_.push_back({phase, std::string(body), std::move(policy), response});
   }
-  bell_.Ring();
+  notifier_.Notify();
 }
 
 void Recorder::SaveQueued() {

@@ -53,7 +53,7 @@ class Recorder {
   std::mutex mutex_;
   std::deque<Pending> queue_;
   std::size_t queued_bytes_ = 0;
-  Bell bell_;
+  Notifier notifier_;
   // Last, so that it stops, and saves what is queued, while the rest still exists.
   std::jthread saver_;
 };

@@ -55,9 +55,10 @@ void ClusterJobs::FollowIdentity(const std::stop_token& stop) const {
     metrics.SetCluster(cluster);
     log.Info("the cluster changed", {{"id", cluster.id}, {"platform", cluster.platform}});
   };
-  Follow(client, InfrastructureQuery(),
-         {.on_change = on_change, .on_error = [&](const ApiError& error) { keep(error.message); }},
-         stop);
+  ListAndWatch(
+      client, InfrastructureQuery(),
+      {.on_change = on_change, .on_error = [&](const ApiError& error) { keep(error.message); }},
+      stop);
 }
 
 void ClusterJobs::AuditEvery(Duration interval, const std::stop_token& stop) const {

@@ -76,7 +76,8 @@ struct Metrics::Series {
   Family<Gauge>& cluster = Gauges("cluster_info", "The id and platform in use.");
   Family<Gauge>& audit_findings = Gauges("audit_findings", "Findings of the last audit.");
   Family<Gauge>& audit_exempted = Gauges("audit_exempted", "Exempted findings of the last audit.");
-  Family<Gauge>& audit_gaps = Gauges("audit_unreadable", "Kinds the last audit could not read.");
+  Family<Gauge>& audit_unreadable =
+      Gauges("audit_unreadable", "Kinds the last audit could not read.");
   Family<Gauge>& audit_time = Gauges("audit_timestamp_seconds", "When the last audit finished.");
 
   // Looking a series up by its labels would cost more than judging the review.
@@ -176,7 +177,7 @@ void Metrics::SetAudit(const FindingCounts& counts, std::size_t exempted, std::s
     }
   }
   series_->audit_exempted.Add({}).Set(static_cast<double>(exempted));
-  series_->audit_gaps.Add({}).Set(static_cast<double>(unreadable));
+  series_->audit_unreadable.Add({}).Set(static_cast<double>(unreadable));
   series_->audit_time.Add({}).Set(Seconds(finished));
 }
 

@@ -64,7 +64,7 @@ class Server {
     }
     if (!options_.record_folder.empty()) {
       auto opened = Recorder::Open(options_.record_folder, log_);
-      if (!opened) return Pass(opened);
+      if (!opened) return Propagate(opened);
       recorder_ = std::move(*opened);
     }
     if (auto listening = Listen(); !listening) return listening;
@@ -112,14 +112,14 @@ class Server {
                          .handle = std::bind_front(&Reviewer::Handle, &reviewer),
                          .on_refusal = std::bind_front(&Reviewer::NoteRefusal, &reviewer),
                          .on_eviction = [this] { metrics_.CountEviction(); }});
-    if (!webhook) return Pass(webhook);
+    if (!webhook) return Propagate(webhook);
     webhook_ = std::move(*webhook);
     if (options_.probe_listen) {
       // A listener of their own, so that a flood on the webhook's port cannot fail a probe.
       auto probes = Listener::Start({.address = *options_.probe_listen,
                                      .max_connections = kMostProbeConnections,
                                      .handle = std::bind_front(&Server::AnswerProbe, this)});
-      if (!probes) return Pass(probes);
+      if (!probes) return Propagate(probes);
       probes_ = std::move(*probes);
     }
     log_.Info("serving", {{"listen", webhook_->address().ToString()},
@@ -155,7 +155,7 @@ class Server {
     if (std::exchange(has_config_, true) && files[0].empty())
       return Fail("the file is empty; for the defaults, write {{}}");
     auto config = ParseConfigText(files[0], options_.config_file);
-    if (!config) return Pass(config);
+    if (!config) return Propagate(config);
     // The webhook must never add a finalizer that this server cannot clear.
     if (!config->teardown.empty() && !teardown_) {
       const auto client = options_.client ? options_.client : KubeClient::Connect(options_.kube);

@@ -35,11 +35,11 @@ class LiveAudit {
           auditor_.Add(object, parts[i], [](Finding finding) { return Entry{std::move(finding)}; });
       if (judged) judged->api_version = resource.api_version;
     };
-    const std::vector<Gap> gaps = Survey(client_, queries_, add, stop_);
+    const std::vector<ListFailure> list_failures = ListMany(client_, queries_, add, stop_);
     for (Report& part : parts) report.Append(std::move(part));
-    report.errors.append_range(AsErrors(gaps));
+    report.errors.append_range(AsErrors(list_failures));
     queries_.clear();
-    return gaps.empty();
+    return list_failures.empty();
   }
 
  private:
@@ -64,9 +64,9 @@ std::vector<std::string_view> GroupsToRead(const Auditor& auditor) {
 
 }  // namespace
 
-std::vector<Remark> AsErrors(std::span<const Gap> gaps) {
-  std::vector<Remark> errors;
-  for (const auto& [what, cause] : gaps) errors.push_back({what, {}, cause});
+std::vector<Diagnostic> AsErrors(std::span<const ListFailure> list_failures) {
+  std::vector<Diagnostic> errors;
+  for (const auto& [what, cause] : list_failures) errors.push_back({what, {}, cause});
   return errors;
 }
 
@@ -75,7 +75,7 @@ Result<Report> AuditCluster(KubeClient& client, const AuditOptions& options,
   Auditor auditor(options);
   const auto discovery = Discover(client, GroupsToRead(auditor), stop);
   if (!discovery) return std::unexpected(discovery.error().message);
-  Report report{.errors = AsErrors(discovery->gaps)};
+  Report report{.errors = AsErrors(discovery->list_failures)};
   report.errors.append_range(AsErrors(UnusableKinds(options.policy.config.teardown, *discovery)));
   LiveAudit audit(client, *discovery, auditor, stop);
   for (const JudgedKind& kind : JudgedKinds()) {
@@ -94,7 +94,8 @@ Result<Report> AuditCluster(KubeClient& client, const AuditOptions& options,
     audit.Want(auditor.families()[i].parent, "");
     const Collection& parent = auditor.families()[i].parent;
     // Under a mistyped parent kind, every child would seem an orphan.
-    if (audit.ListWanted(report) && discovery->gaps.empty() && ResourceOf(parent, *discovery)) {
+    if (audit.ListWanted(report) && discovery->list_failures.empty() &&
+        ResourceOf(parent, *discovery)) {
       auditor.SawAllParents(i);
     } else {
       auditor.ForgetParents(i);
@@ -111,11 +112,11 @@ Result<Report> AuditCluster(KubeClient& client, const AuditOptions& options,
 
 Report AuditFiles(std::span<const Source> sources, const AuditOptions& options) {
   Auditor auditor(options);
-  Report report =
-      ScanDump(sources, [&](const Reading& reading, const Object& object, const FieldPath& at) {
-        Judged* const judged =
-            auditor.Add(object, reading.report, std::bind_front(&Reading::Place, &reading, at));
-        if (judged) judged->file = reading.file;
+  Report report = ScanDump(
+      sources, [&](const ScannedDocument& scanned, const Object& object, const FieldPath& at) {
+        Judged* const judged = auditor.Add(object, scanned.report,
+                                           std::bind_front(&ScannedDocument::Place, &scanned, at));
+        if (judged) judged->file = scanned.file;
       });
   auditor.Finish(report);
   return report;

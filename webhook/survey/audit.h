@@ -15,6 +15,6 @@ Result<Report> AuditCluster(KubeClient& client, const AuditOptions& options,
 Report AuditFiles(std::span<const Source> sources, const AuditOptions& options);
 
 // What was not read, as a report's errors.
-std::vector<Remark> AsErrors(std::span<const Gap> gaps);
+std::vector<Diagnostic> AsErrors(std::span<const ListFailure> list_failures);
 
 }  // namespace clustermark

@@ -71,7 +71,7 @@ std::size_t Report::Count(Severity severity) const {
 
 std::size_t Report::Unreadable() const {
   std::set<std::string_view> sources;
-  for (const Remark& error : errors) sources.insert(error.source);
+  for (const Diagnostic& error : errors) sources.insert(error.source);
   return sources.size();
 }
 

@@ -45,7 +45,7 @@ struct Judged {
 };
 
 // Something that was not judged. The message is printable.
-struct Remark {
+struct Diagnostic {
   // A file, or a kind in a live cluster. Empty when it is about the whole run.
   std::string source;
   Position position;
@@ -60,10 +60,10 @@ std::string DescribeId(std::string_view id, std::string_view source);
 struct Report {
   std::vector<Judged> judged;
   std::size_t skipped = 0;
-  std::vector<Remark> errors;
+  std::vector<Diagnostic> errors;
   // What may hold something that we judge, in a form that we cannot.
-  std::vector<Remark> unchecked;
-  std::vector<Remark> notes;
+  std::vector<Diagnostic> unchecked;
+  std::vector<Diagnostic> notes;
 
   // Each id that was judged by, and where it came from.
   std::vector<std::pair<std::string, std::string>> clusters;

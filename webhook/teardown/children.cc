@@ -39,7 +39,7 @@ ApiResult<Resource> ResourceOf(const Collection& collection, const Discovery& di
         ApiError{400, fmt::format("the config must give {} {}", collection.kind,
                                   resource->namespaced ? "a namespace" : "clusterScoped: true")});
   }
-  for (const auto& [version, cause] : discovery.gaps) {
+  for (const auto& [version, cause] : discovery.list_failures) {
     if (GroupOf(version) == GroupOf(collection.api_version))
       return std::unexpected(ApiError{0, cause});
   }
@@ -52,18 +52,20 @@ ApiResult<Resource> ResourceOf(const Collection& collection, const Discovery& di
                                                         alike[0].api_version)))});
 }
 
-std::vector<Gap> UnusableKinds(std::span<const TeardownEntry> entries, const Discovery& discovery) {
-  std::vector<Gap> gaps;
+std::vector<ListFailure> UnusableKinds(std::span<const TeardownEntry> entries,
+                                       const Discovery& discovery) {
+  std::vector<ListFailure> list_failures;
   for (const auto& [index, entry] : std::views::enumerate(entries)) {
     if (entry.retired) continue;
     std::vector<Collection> kinds = {entry.parent};
     kinds.append_range(entry.children | std::views::transform(&ChildSelector::collection));
     for (const Collection& kind : kinds) {
       const auto resource = ResourceOf(kind, discovery);
-      if (!resource) gaps.push_back({fmt::format("teardown[{}]", index), resource.error().message});
+      if (!resource)
+        list_failures.push_back({fmt::format("teardown[{}]", index), resource.error().message});
     }
   }
-  return gaps;
+  return list_failures;
 }
 
 ApiResult<Query> QueryFor(KubeClient& client, const Collection& collection,
@@ -86,14 +88,14 @@ Children ListChildren(KubeClient& client, const TeardownEntry& entry,
       const auto add = [&](Json child) {
         const std::string owner(child["metadata"]["labels"][label].Text());
         if (parents.contains(owner))
-          children.of[owner].push_back(Stored::Of(found.resource, child));
+          children.of[owner].push_back(ObjectMeta::Of(found.resource, child));
       };
       return client.List(found, add, stop);
     });
     if (listed) continue;
     const std::string& name = children.unread.names.emplace_back(
         fmt::format("any {} ({})", collection.kind, listed.error().message));
-    if (listed.error().IsPassing()) {
+    if (listed.error().IsTransient()) {
       children.unread.worth_retrying = true;
     } else {
       children.faults.push_back(name);

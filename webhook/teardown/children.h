@@ -19,7 +19,8 @@ namespace clustermark {
 ApiResult<Resource> ResourceOf(const Collection& collection, const Discovery& discovery);
 
 // The parent and child kinds that teardown cannot work on, each with the cause and the remedy.
-std::vector<Gap> UnusableKinds(std::span<const TeardownEntry> entries, const Discovery& discovery);
+std::vector<ListFailure> UnusableKinds(std::span<const TeardownEntry> entries,
+                                       const Discovery& discovery);
 
 // Selects the metadata of a collection's objects. It fails as ResourceOf does.
 ApiResult<Query> QueryFor(KubeClient& client, const Collection& collection,
@@ -35,7 +36,7 @@ struct Leftovers {
 
 struct Children {
   // By the parent's name.
-  std::map<std::string, std::vector<Stored>, std::less<>> of;
+  std::map<std::string, std::vector<ObjectMeta>, std::less<>> of;
   Leftovers unread;
   // Those of the unread that only the admin can mend.
   std::vector<std::string> faults;

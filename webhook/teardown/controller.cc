@@ -32,9 +32,9 @@ void TeardownController::Apply(const std::vector<TeardownEntry>& entries) {
 void TeardownController::FreeAbandoned(const Collection& kind, const std::stop_token& stop) const {
   KubeClient& client = *context_.client;
   const auto sweep = [&](Query query) -> ApiResult<> {
-    std::vector<Stored> abandoned;
+    std::vector<ObjectMeta> abandoned;
     const auto collect = [&](Json object) {
-      Stored stored = Stored::Of(query.resource, object);
+      ObjectMeta stored = ObjectMeta::Of(query.resource, object);
       if (IsAbandoned(stored, entries_)) abandoned.push_back(std::move(stored));
     };
     query.name_space.clear();
@@ -43,18 +43,18 @@ void TeardownController::FreeAbandoned(const Collection& kind, const std::stop_t
       query.name_space = kind.name_space;
       listed = client.List(query, collect, stop);
     }
-    if (!listed) return Pass(listed);
+    if (!listed) return Propagate(listed);
     ApiResult<> outcome;
-    for (const Stored& object : abandoned) {
+    for (const ObjectMeta& object : abandoned) {
       const auto removed = RemoveFinalizer(client, object, kTeardownFinalizer, stop);
-      if (!removed) outcome = Pass(removed);
+      if (!removed) outcome = Propagate(removed);
     }
     return outcome;
   };
   for (Backoff backoff; !stop.stop_requested(); Sleep(stop, backoff.Next())) {
     const ApiResult<> swept = QueryFor(client, kind, stop).and_then(sweep);
     if (swept || swept.error().NotFound()) return;
-    if (swept.error().IsPassing()) continue;
+    if (swept.error().IsTransient()) continue;
     context_.log.Warn("our finalizer may be left on a kind; run clustermark doctor",
                       {{"kind", kind.kind}, {"error", swept.error().message}});
     return;

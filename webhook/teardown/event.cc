@@ -8,7 +8,7 @@ namespace clustermark {
 
 namespace {
 
-void PostEvent(const TeardownContext& context, const Stored& parent, std::string_view reason,
+void PostEvent(const TeardownContext& context, const ObjectMeta& parent, std::string_view reason,
                const std::string& message, const std::stop_token& stop) {
   const std::string now = FormatTime(std::chrono::system_clock::now());
   const nlohmann::json event = {
@@ -40,7 +40,7 @@ void PostEvent(const TeardownContext& context, const Stored& parent, std::string
 
 }  // namespace
 
-void ReportBlocked(const TeardownContext& context, const Stored& parent,
+void ReportBlocked(const TeardownContext& context, const ObjectMeta& parent,
                    std::span<const std::string> kinds, const std::stop_token& stop) {
   const std::string names = FirstFew(kinds, 20);
   context.log.Warn("teardown is blocked", {{"object", parent.Describe()}, {"kinds", names}});
@@ -48,7 +48,7 @@ void ReportBlocked(const TeardownContext& context, const Stored& parent,
             "Waiting until the deadline, unable to find " + names, stop);
 }
 
-void ReportLeftovers(const TeardownContext& context, const Stored& parent,
+void ReportLeftovers(const TeardownContext& context, const ObjectMeta& parent,
                      std::span<const std::string> left, const std::stop_token& stop) {
   const std::string names = FirstFew(left, 20);
   context.log.Warn("teardown ran out of time", {{"object", parent.Describe()}, {"left", names}});

@@ -12,11 +12,11 @@
 namespace clustermark {
 
 // The parent is waiting for kinds that cannot be listed.
-void ReportBlocked(const TeardownContext& context, const Stored& parent,
+void ReportBlocked(const TeardownContext& context, const ObjectMeta& parent,
                    std::span<const std::string> kinds, const std::stop_token& stop);
 
 // The parent is released at its deadline.
-void ReportLeftovers(const TeardownContext& context, const Stored& parent,
+void ReportLeftovers(const TeardownContext& context, const ObjectMeta& parent,
                      std::span<const std::string> left, const std::stop_token& stop);
 
 }  // namespace clustermark

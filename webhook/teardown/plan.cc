@@ -7,7 +7,7 @@
 namespace clustermark {
 namespace {
 
-Step NextStep(const TeardownEntry& entry, const Stored& parent, bool keeps_children) {
+Step NextStep(const TeardownEntry& entry, const ObjectMeta& parent, bool keeps_children) {
   if (!parent.Has(kTeardownFinalizer)) {
     return entry.retired || parent.deleted_at ? Step::kNothing : Step::kAddFinalizer;
   }
@@ -22,7 +22,7 @@ Step NextStep(const TeardownEntry& entry, const Stored& parent, bool keeps_child
 }  // namespace
 
 Parent PlanParent(const TeardownEntry& entry, const Resource& resource, Json object) {
-  Parent parent{Stored::Of(resource, object)};
+  Parent parent{ObjectMeta::Of(resource, object)};
   const Json keep = object["metadata"]["annotations"][kKeepChildrenAnnotation];
   parent.step = NextStep(entry, parent.stored, keep.Text() == "true");
   return parent;
@@ -33,7 +33,7 @@ Time GiveUpAt(const TeardownEntry& entry, Time deleted_at, Time first_attempt) {
   return std::max<Time>(deleted_at + entry.deadline, first_attempt + kLeastWait);
 }
 
-bool IsAbandoned(const Stored& object, std::span<const TeardownEntry> entries) {
+bool IsAbandoned(const ObjectMeta& object, std::span<const TeardownEntry> entries) {
   return object.Has(kTeardownFinalizer) &&
          std::ranges::none_of(entries, [&](const TeardownEntry& entry) {
            return entry.parent.IsKind(object.resource.Group(), object.resource.kind) &&

@@ -12,7 +12,7 @@ namespace clustermark {
 enum class Step { kNothing, kAddFinalizer, kRemoveFinalizer, kDeleteChildren };
 
 struct Parent {
-  Stored stored;
+  ObjectMeta stored;
   Step step = Step::kNothing;
 };
 
@@ -24,6 +24,6 @@ Parent PlanParent(const TeardownEntry& entry, const Resource& resource, Json obj
 Time GiveUpAt(const TeardownEntry& entry, Time deleted_at, Time first_attempt);
 
 // It has our finalizer, and no entry would ever take that off.
-bool IsAbandoned(const Stored& object, std::span<const TeardownEntry> entries);
+bool IsAbandoned(const ObjectMeta& object, std::span<const TeardownEntry> entries);
 
 }  // namespace clustermark

@@ -29,7 +29,7 @@ struct Sweep {
   // Just before the children were listed.
   Time listed_at;
   // Listed, and not yet told to go.
-  std::vector<Stored> pending;
+  std::vector<ObjectMeta> pending;
   Leftovers left;
   // Kinds that the config or the server's rights keep from being listed.
   std::vector<std::string> faults;
@@ -69,7 +69,7 @@ class Worker {
       });
     }
     Duration wait = std::chrono::hours(1);
-    while (bell_.Wait(stop_, wait)) {
+    while (notifier_.Wait(stop_, wait)) {
       wait = Reconcile();
       // A replica that has not yet seen `retired` puts each finalizer straight back.
       if (entry_.retired) Sleep(stop_, std::chrono::seconds(5));
@@ -96,12 +96,12 @@ class Worker {
       }
       query->labels = labels;
       // The kind's version may be withdrawn, and must then be found again.
-      Follow(client_, *query,
-             {.on_relist = on_relist,
-              .on_change = std::bind_front(on_change, query->resource),
-              .on_error = on_error,
-              .ends_when_not_served = true},
-             stop);
+      ListAndWatch(client_, *query,
+                   {.on_relist = on_relist,
+                    .on_change = std::bind_front(on_change, query->resource),
+                    .on_error = on_error,
+                    .ends_when_not_served = true},
+                   stop);
     } while (Sleep(stop, backoff.Next()));
   }
 
@@ -115,12 +115,13 @@ class Worker {
     Task& task = tasks_[parent.stored.name];
     if (task.parent.stored.uid != parent.stored.uid || task.parent.step != parent.step) task = {};
     task.parent = std::move(parent);
-    bell_.Ring();
+    notifier_.Notify();
   }
 
   void OnChild(const ChildSelector& selector, Json child) {
     const std::scoped_lock lock(mutex_);
-    if (tasks_.contains(child["metadata"]["labels"][selector.owner_label].Text())) bell_.Ring();
+    if (tasks_.contains(child["metadata"]["labels"][selector.owner_label].Text()))
+      notifier_.Notify();
   }
 
   std::vector<Task> TakeSnapshot() {
@@ -172,7 +173,7 @@ class Worker {
       sweep->listed_at = now;
       sweep->left = children.unread;
       sweep->faults = children.faults;
-      for (Stored& child : children.of[name]) {
+      for (ObjectMeta& child : children.of[name]) {
         if (child.deleted_at) {
           sweep->left.names.push_back(child.Describe());
         } else {
@@ -189,7 +190,7 @@ class Worker {
   }
 
   void Perform(const Task& task) {
-    const Stored& parent = task.parent.stored;
+    const ObjectMeta& parent = task.parent.stored;
     ApiResult<bool> done = true;
     const auto finished = [](bool /*changed*/) { return true; };
     if (task.parent.step == Step::kAddFinalizer) {
@@ -213,7 +214,7 @@ class Worker {
 
   // False while it waits for children.
   ApiResult<bool> TearDown(const Task& task) {
-    const Stored& parent = task.parent.stored;
+    const ObjectMeta& parent = task.parent.stored;
     Sweep& sweep = *task.sweep;
     if (!sweep.faults.empty() && !std::exchange(sweep.has_reported_faults, true)) {
       ReportBlocked(context_, parent, sweep.faults, stop_);
@@ -240,22 +241,22 @@ class Worker {
   }
 
   // False if the parent no longer calls for it.
-  ApiResult<bool> DeleteSome(const Stored& parent, Sweep& sweep) {
+  ApiResult<bool> DeleteSome(const ObjectMeta& parent, Sweep& sweep) {
     // The parent is read after its children were listed. If it is still this one, they cannot
     // belong to a successor of the same name.
     const auto current = client_.Get(parent.Path(), stop_);
-    if (!current) return current.error().NotFound() ? ApiResult<bool>(false) : Pass(current);
+    if (!current) return current.error().NotFound() ? ApiResult<bool>(false) : Propagate(current);
     const Parent now = PlanParent(entry_, parent.resource, current->root());
     if (now.stored.uid != parent.uid || now.step != Step::kDeleteChildren) return false;
 
     for (const Time end = Clock::now() + kTimeSlice; !sweep.pending.empty() && Clock::now() < end;
          sweep.pending.pop_back()) {
-      const Stored& child = sweep.pending.back();
+      const ObjectMeta& child = sweep.pending.back();
       std::string& name = sweep.left.names.emplace_back(child.Describe());
       // A child that changed after the list may have been given to another parent.
       const auto deleted = Delete(client_, child, {.only_unchanged = true}, stop_);
       if (deleted) continue;
-      if (deleted.error().IsPassing()) sweep.left.worth_retrying = true;
+      if (deleted.error().IsTransient()) sweep.left.worth_retrying = true;
       name += fmt::format(" ({})", deleted.error().message);
     }
     return true;
@@ -265,7 +266,7 @@ class Worker {
   const TeardownContext& context_;
   KubeClient& client_;
   const std::stop_token stop_;
-  Bell bell_;
+  Notifier notifier_;
   Backoff retry_;
   std::mutex mutex_;
   // By name. Needs the mutex.

@@ -23,12 +23,12 @@ class AuditCommand final : public Command {
     std::vector<Source> sources = paths_.Sources();
     const bool is_live = paths_.paths.empty();
     auto policy = is_live ? identity_.FindLivePolicy() : identity_.FindDumpPolicy(sources);
-    if (!policy) return Pass(policy);
+    if (!policy) return Propagate(policy);
     options_.policy = std::move(*policy);
     const auto audit_live = [&](const auto& client) { return AuditCluster(*client, options_); };
     Result<Report> report =
         is_live ? identity_.Client().and_then(audit_live) : AuditFiles(sources, options_);
-    if (!report) return Pass(report);
+    if (!report) return Propagate(report);
     report->NotePolicy(options_.policy);
     const Exit status = report_.Finish(*report, "audit");
     if (!is_live && report->judged.empty() && report->errors.empty()) {

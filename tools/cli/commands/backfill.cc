@@ -23,26 +23,27 @@ class BackfillCommand final : public Command {
 
   Result<Exit> Run() override {
     const auto policy = identity_.FindLivePolicy();
-    if (!policy) return Pass(policy);
+    if (!policy) return Propagate(policy);
     const auto client = identity_.Client();
-    if (!client) return Pass(client);
+    if (!client) return Propagate(client);
     PrintError(DescribeId(policy->cluster.id, policy->id_source));
     const auto plan = PlanBackfill(**client, *policy);
-    if (!plan) return Pass(plan);
+    if (!plan) return Propagate(plan);
     Print(plan->objects.empty()
               ? "Nothing is to be marked. `clustermark audit` shows what is not this cluster's.\n"
               : fmt::format("Add the label {}=owned to {}:\n", policy->cluster.MarkKey(),
                             Count(plan->objects.size(), "object")));
-    for (const Stored& object : plan->objects) Print("  " + object.Describe() + "\n");
+    for (const ObjectMeta& object : plan->objects) Print("  " + object.Describe() + "\n");
     const Result<bool> confirmed = plan->objects.empty() ? false : ConfirmPlan(yes_);
-    if (!confirmed) return Pass(confirmed);
+    if (!confirmed) return Propagate(confirmed);
     const Exit status = *confirmed ? Apply(**client, plan->objects, *policy) : Exit::kClean;
-    PrintGaps(plan->gaps);
-    return plan->gaps.empty() ? status : Exit::kFailed;
+    PrintListFailures(plan->list_failures);
+    return plan->list_failures.empty() ? status : Exit::kFailed;
   }
 
  private:
-  static Exit Apply(KubeClient& client, const std::vector<Stored>& objects, const Policy& policy) {
+  static Exit Apply(KubeClient& client, const std::vector<ObjectMeta>& objects,
+                    const Policy& policy) {
     std::mutex mutex;
     std::size_t done = 0;
     std::size_t marked = 0;

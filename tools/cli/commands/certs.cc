@@ -32,10 +32,10 @@ class CertsCommand final : public Command {
     if (renew_ && force_) return Fail("give --renew or --force, not both");
     const Time now = std::chrono::system_clock::now();
     const auto authority = renew_ ? LoadForRenewal() : StartAfresh(now);
-    if (!authority) return Pass(authority);
+    if (!authority) return Propagate(authority);
     if (hosts_.empty()) hosts_ = {fmt::format("clustermark.{}.svc", namespace_)};
     const auto serving = IssueServing(*authority, hosts_, {now, std::chrono::days(days_)});
-    if (!serving) return Pass(serving);
+    if (!serving) return Propagate(serving);
 
     const auto saved = EnsureFolder(folder_)
                            .and_then([&] { return renew_ ? Result<>() : Save("ca", *authority); })

@@ -23,7 +23,7 @@ class CheckCommand final : public Command {
 
   Result<Exit> Run() override {
     const auto policy = identity_.FindPolicy();
-    if (!policy) return Pass(policy);
+    if (!policy) return Propagate(policy);
     Report report = CheckFiles(paths_.Sources(), namespace_, *policy);
     report.NotePolicy(*policy);
     const Exit status = report_.Finish(report, "check");

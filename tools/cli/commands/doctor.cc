@@ -18,16 +18,16 @@ class DoctorCommand final : public Command {
 
   Result<Exit> Run() override {
     const auto client = identity_.Client();
-    if (!client) return Pass(client);
+    if (!client) return Propagate(client);
     DoctorOptions options{.cluster = identity_.FindLiveCluster(),
                           .now = std::chrono::system_clock::now()};
     if (!identity_.config_file.empty()) {
       const auto config = ReadConfigFile(identity_.config_file);
-      if (!config) return Pass(config);
+      if (!config) return Propagate(config);
       options.config = *config;
     }
     const auto diagnoses = Diagnose(**client, options);
-    if (!diagnoses) return Pass(diagnoses);
+    if (!diagnoses) return Propagate(diagnoses);
     for (const auto& [check, status, detail, remedy] : *diagnoses) {
       constexpr std::array kWords = {"ok", "skipped", "WARNING", "FAILED", "UNKNOWN"};
       Print(fmt::format("{:8}{}: {}\n", kWords.at(std::to_underlying(status)), check, detail));

@@ -19,7 +19,7 @@ class ExplainCommand final : public Command {
 
   Result<Exit> Run() override {
     const auto found = target_.Find();
-    if (!found) return Pass(found);
+    if (!found) return Propagate(found);
     const Explanation explanation = Explain(*found->client, found->discovery, found->target);
     ExplainStyle style{std::chrono::system_clock::now()};
     const auto& [kubeconfig, context] = target_.kube;
@@ -27,7 +27,7 @@ class ExplainCommand final : public Command {
     if (!context.empty()) style.cluster_arguments += " --context " + ShellWord(context);
     Print((format_ == "json" ? ExplanationAsJson : ExplanationAsText)(explanation, style));
     if (explanation.IsStuck()) return Exit::kFound;
-    return explanation.gaps.empty() ? Exit::kClean : Exit::kFailed;
+    return explanation.list_failures.empty() ? Exit::kClean : Exit::kFailed;
   }
 
  private:

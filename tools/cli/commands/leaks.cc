@@ -30,13 +30,13 @@ class LeaksCommand final : public Command {
   }
 
   Result<Exit> Run() override {
-    auto [listings, dump] = SortSources(inventory_, paths_.paths, paths_.excludes);
+    auto [listings, dump] = ClassifyInputs(inventory_, paths_.paths, paths_.excludes);
     const bool has_listings = !inventory_.empty() || !listings.empty();
     // A dump that was named but holds no file must not fall back to the live cluster.
     const bool is_live =
         has_listings && dump.empty() && (paths_.paths.empty() || inventory_.empty());
     const auto policy = FindPolicy(is_live, dump);
-    if (!policy) return Pass(policy);
+    if (!policy) return Propagate(policy);
     const Cluster& cluster = policy->cluster;
     if (!has_listings) {
       if (report_.format != "text") return Fail("-o {} needs --inventory", report_.format);
@@ -55,7 +55,7 @@ class LeaksCommand final : public Command {
     const auto ask_cluster = [](const auto& client) { return UsageInCluster(*client); };
     const Result<Usage> usage =
         is_live ? identity_.Client().and_then(ask_cluster) : UsageInFiles(dump);
-    if (!usage) return Pass(usage);
+    if (!usage) return Propagate(usage);
     if (usage->kinds_read.empty() && usage->report.errors.empty()) {
       return Fail("the dump holds no Machine, Node, PersistentVolume or Service to compare with");
     }
@@ -69,7 +69,7 @@ class LeaksCommand final : public Command {
     }
 
     Leaks leaks = FindLeaks(resources, *usage, *policy);
-    if (!identity_.is_confirmed() && usage->machine_ids.empty() && !leaks.bears_out_id) {
+    if (!identity_.is_confirmed() && usage->machine_ids.empty() && !leaks.confirms_id) {
       for (Repair& repair : leaks.repairs) repair.needs_decision = true;
       report.notes.push_back(
           {.message = "nothing here shows that these objects are of that cluster, so a script's "

@@ -25,7 +25,7 @@ class MutateCommand final : public Command {
 
   Result<Exit> Run() override {
     auto policy = identity_.FindPolicy();
-    if (!policy) return Pass(policy);
+    if (!policy) return Propagate(policy);
     // `mode: warn` softens only admission, check and replay.
     policy->config.enforce = true;
     const MutateOutput whole = format_ == "json" ? MutateOutput::kJson : MutateOutput::kYaml;
@@ -34,7 +34,7 @@ class MutateCommand final : public Command {
     // A part of the manifests, piped into `apply --prune`, would delete the rest.
     if (report.errors.empty() || diff_) Print(text);
     report.NotePolicy(*policy);
-    PrintError(AsText(report, {}) + RemarksAsText(report) + ClustersAsText(report));
+    PrintError(AsText(report, {}) + DiagnosticsAsText(report) + ClustersAsText(report));
     return ReportFlags().StatusOf(report);
   }
 

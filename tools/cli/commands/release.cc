@@ -22,15 +22,15 @@ class ReleaseCommand final : public Command {
 
   Result<Exit> Run() override {
     const auto found = target_.Find();
-    if (!found) return Pass(found);
-    const Stored& object = found->target.stored;
-    if (const auto allowed = CheckReleasable(object); !allowed) return Pass(allowed);
+    if (!found) return Propagate(found);
+    const ObjectMeta& object = found->target.stored;
+    if (const auto allowed = CheckReleasable(object); !allowed) return Propagate(allowed);
     Print(fmt::format("Remove the finalizer {} from {}.\n  Cleared by: {}\n  May leak: {}\n",
                       Printable(finalizer_), object.Describe(),
                       WhoClears(finalizer_, found->target.document.root()["metadata"]),
                       WhatLeaks(finalizer_)));
     const auto confirmed = ConfirmPlan(yes_);
-    if (!confirmed) return Pass(confirmed);
+    if (!confirmed) return Propagate(confirmed);
     if (!*confirmed) return Exit::kClean;
     const auto removed = RemoveFinalizer(*found->client, object, finalizer_);
     if (!removed) return Fail("cannot remove it: {}", removed.error().message);
@@ -39,7 +39,7 @@ class ReleaseCommand final : public Command {
   }
 
  private:
-  Result<> CheckReleasable(const Stored& object) const {
+  Result<> CheckReleasable(const ObjectMeta& object) const {
     if (!object.deleted_at) {
       return Fail("{} is not being deleted, and release acts only on what is", object.Describe());
     }

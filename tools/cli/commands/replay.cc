@@ -29,7 +29,7 @@ std::string ReplayAsJunit(const Replay& replay) {
     const auto lines = review.denial.empty() ? review.differences : std::vector{review.denial};
     cases.push_back({"replay", review.file, lines.empty() ? kPassed : kFailure, lines});
   }
-  for (const Remark& error : replay.report.errors) {
+  for (const Diagnostic& error : replay.report.errors) {
     cases.push_back({"replay", error.source, kError, {error.Prefix() + error.message}});
   }
   return JunitSuite("replay", cases);
@@ -57,12 +57,12 @@ class ReplayCommand final : public Command {
         .find_cluster = find_cluster, .update = update_, .now = std::chrono::system_clock::now()};
     if (identity_.IsGiven()) {
       const auto cluster = find_cluster();
-      if (!cluster) return Pass(cluster);
+      if (!cluster) return Propagate(cluster);
       options.cluster = *cluster;
     }
     if (!identity_.config_file.empty()) {
       const auto config = ReadConfigFile(identity_.config_file);
-      if (!config) return Pass(config);
+      if (!config) return Propagate(config);
       options.config = *config;
     }
     const Replay replay = ReplayFiles(paths_.Sources(), options);
@@ -71,9 +71,9 @@ class ReplayCommand final : public Command {
         replay.reviews, [](const Replayed& review) { return !review.differences.empty(); });
     std::size_t exempted = 0;
     for (const Replayed& review : replay.reviews) exempted += review.exempted;
-    PrintError(fmt::format("{}{} replayed, {} {}, {} unreadable{}\n", RemarksAsText(replay.report),
-                           replay.reviews.size(), changed, update_ ? "updated" : "changed",
-                           replay.report.Unreadable(),
+    PrintError(fmt::format("{}{} replayed, {} {}, {} unreadable{}\n",
+                           DiagnosticsAsText(replay.report), replay.reviews.size(), changed,
+                           update_ ? "updated" : "changed", replay.report.Unreadable(),
                            exempted == 0 ? "" : fmt::format(", {} exempted", exempted)));
     if (!replay.report.errors.empty()) return Exit::kFailed;
     if (replay.reviews.empty()) return Fail("nothing was replayed: no fixture or review was found");

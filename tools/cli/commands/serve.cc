@@ -57,9 +57,9 @@ class ServeCommand final : public Command {
       options_.probe_listen = *probes;
     }
     const auto cluster = identity_.FindCluster(allow_untagged_);
-    if (!cluster) return Pass(cluster);
+    if (!cluster) return Propagate(cluster);
     options_.cluster = *cluster;
-    if (const auto connected = Connect(); !connected) return Pass(connected);
+    if (const auto connected = Connect(); !connected) return Propagate(connected);
     options_.kube = identity_.kube;
     options_.config_file = identity_.config_file;
     options_.require_tls13 = tls_version_.ends_with('3');

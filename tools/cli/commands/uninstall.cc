@@ -20,21 +20,23 @@ class UninstallCommand final : public Command {
 
   Result<Exit> Run() override {
     const auto client = KubeClient::Connect(kube_);
-    if (!client) return Pass(client);
+    if (!client) return Propagate(client);
     const auto footprint = FindFootprint(**client);
-    if (!footprint) return Pass(footprint);
+    if (!footprint) return Propagate(footprint);
     const std::string plan = DescribeUninstall(*footprint);
-    Print(plan.empty() && footprint->gaps.empty() ? "Nothing of clustermark's was found.\n" : plan);
-    Result<std::vector<Gap>> gaps = footprint->gaps;
+    Print(plan.empty() && footprint->list_failures.empty() ? "Nothing of clustermark's was found.\n"
+                                                           : plan);
+    Result<std::vector<ListFailure>> list_failures = footprint->list_failures;
     const Result<bool> confirmed = plan.empty() ? false : ConfirmPlan(yes_);
-    if (!confirmed) return Pass(confirmed);
+    if (!confirmed) return Propagate(confirmed);
     if (*confirmed) {
-      gaps = Uninstall(**client, *footprint,
-                       [](std::string_view step) { PrintError(fmt::format("{}\n", step)); });
+      list_failures = Uninstall(**client, *footprint, [](std::string_view step) {
+        PrintError(fmt::format("{}\n", step));
+      });
     }
-    if (!gaps) return Fail("{}. Then run uninstall again", gaps.error());
-    if (gaps->empty()) return Exit::kClean;
-    PrintGaps(*gaps);
+    if (!list_failures) return Fail("{}. Then run uninstall again", list_failures.error());
+    if (list_failures->empty()) return Exit::kClean;
+    PrintListFailures(*list_failures);
     return Fail(
         "something of ours may be left in those; run uninstall again once they can be listed");
   }

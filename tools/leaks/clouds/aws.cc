@@ -26,8 +26,8 @@ CloudResource::Tags TagsOf(Json item) {
   return tags;
 }
 
-Attachment AttachmentTo(CloudKind kind, Json id, Json goes_along = {}) {
-  return {{kind, std::string(id.Text())}, goes_along.IsTrue()};
+Attachment AttachmentTo(CloudKind kind, Json id, Json is_deleted_with_instance = {}) {
+  return {{kind, std::string(id.Text())}, is_deleted_with_instance.IsTrue()};
 }
 
 CloudResource Tagged(CloudKind kind, Json item, std::string_view id_key, std::string region) {
@@ -91,7 +91,7 @@ CloudResource Balancer(Json item) {
   return balancer;
 }
 
-bool IsOnItsWayOut(Json item) {
+bool IsBeingDeleted(Json item) {
   const Json state = item["State"];
   return std::ranges::contains(std::array{"shutting-down", "terminated", "deleting", "deleted"},
                                state.IsString() ? state.Text() : state["Name"].Text());
@@ -113,8 +113,8 @@ constexpr auto kListings = std::to_array<Listing>({
 
 }  // namespace
 
-bool ReadAwsListing(const Reading& reading, Inventory& inventory) {
-  const Field root{reading.document.root(), {}};
+bool ReadAwsListing(const ScannedDocument& scanned, Inventory& inventory) {
+  const Field root{scanned.document.root(), {}};
   bool is_listing = root.value["TagDescriptions"].IsArray();
   for (const Json entry : root.value["TagDescriptions"].Items()) {
     const Json id = entry[entry["ResourceArn"].IsString() ? "ResourceArn" : "LoadBalancerName"];
@@ -127,19 +127,19 @@ bool ReadAwsListing(const Reading& reading, Inventory& inventory) {
     for (const Field& item : selected) {
       CloudResource resource = read(item.value);
       if (resource.id.empty() || resource.reference.key.empty()) return false;
-      if (IsOnItsWayOut(item.value)) {
-        ++reading.report.skipped;
+      if (IsBeingDeleted(item.value)) {
+        ++scanned.report.skipped;
         continue;
       }
       resource.platform = "AWS";
-      resource.file = reading.file;
-      resource.position = reading.document.Locate(item.path);
+      resource.file = scanned.file;
+      resource.position = scanned.document.Locate(item.path);
       inventory.resources.push_back(std::move(resource));
     }
   }
   for (const std::string_view key : {"NextToken", "NextMarker"}) {
     if (!is_listing || root.value[key].Text().empty()) continue;
-    reading.AddError(root[key].path,
+    scanned.AddError(root[key].path,
                      "this is one page of a longer listing; list without --max-items");
   }
   return is_listing;

@@ -44,14 +44,14 @@ CloudReference GcpReference(CloudKind kind, std::string_view link) {
           SegmentAfter(link, "zones")};
 }
 
-bool ReadGcpListing(const Reading& reading, Inventory& inventory) {
-  const Field root{reading.document.root(), {}};
+bool ReadGcpListing(const ScannedDocument& scanned, Inventory& inventory) {
+  const Field root{scanned.document.root(), {}};
   for (const Field& item :
        root.value.IsArray() ? std::vector(std::from_range, root.Items()) : std::vector{root}) {
     std::optional<CloudResource> resource = Read(item.value);
     if (!resource) return false;
-    resource->file = reading.file;
-    resource->position = reading.document.Locate(item.path);
+    resource->file = scanned.file;
+    resource->position = scanned.document.Locate(item.path);
     inventory.resources.push_back(std::move(*resource));
   }
   return true;

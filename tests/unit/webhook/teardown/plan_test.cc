@@ -51,8 +51,8 @@ TEST(TeardownPlan, ALateStartStillGetsAMoment) {
 
 TEST(TeardownPlan, AParentOutsideEveryEntryIsAbandoned) {
   const std::vector entries = {IngressControllerPreset()};
-  const Stored held = Stored::Of(kParents, Parsed(Held({kTeardown})).root());
-  Stored elsewhere = held;
+  const ObjectMeta held = ObjectMeta::Of(kParents, Parsed(Held({kTeardown})).root());
+  ObjectMeta elsewhere = held;
   elsewhere.name_space = "other";
   EXPECT_FALSE(IsAbandoned(held, entries));
   EXPECT_TRUE(IsAbandoned(held, {}));

@@ -9,7 +9,7 @@
 namespace clustermark {
 
 // Returns when the connection should be closed.
-void Converse(Connection& connection, const Listener::Options& options,
-              const std::atomic<bool>& draining);
+void ServeRequests(Connection& connection, const Listener::Options& options,
+                   const std::atomic<bool>& draining);
 
 }  // namespace clustermark

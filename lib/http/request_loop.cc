@@ -2,7 +2,7 @@
 // API. That API has no total deadline, and reads a body only into memory of its own choosing. So
 // this calls the protected Server::process_request on a stream of ours, and sets the undocumented
 // Request::body_consumed_ so that the library leaves the body to the handler.
-#include "http/conversation.h"
+#include "http/request_loop.h"
 
 #include <charconv>
 
@@ -60,10 +60,10 @@ std::expected<std::size_t, HttpReply> BodySize(const httplib::Request& request, 
 
 // The requests of one connection. cpp-httplib parses and writes them, but the handler reads the
 // body itself, so that it can choose where and when.
-class Conversation final : httplib::Server {
+class RequestLoop final : httplib::Server {
  public:
-  Conversation(Connection& connection, const Listener::Options& options,
-               const std::atomic<bool>& draining)
+  RequestLoop(Connection& connection, const Listener::Options& options,
+              const std::atomic<bool>& draining)
       : connection_(connection), options_(options), draining_(draining) {
     set_pre_routing_handler([this](const httplib::Request& request, httplib::Response& response) {
       HttpReply reply = Answer(request);
@@ -104,7 +104,7 @@ class Conversation final : httplib::Server {
     try {
       if (size_) {
         return options_.handle(
-            {request.method, request.path, *size_, std::bind_front(&Conversation::ReadBody, this)});
+            {request.method, request.path, *size_, std::bind_front(&RequestLoop::ReadBody, this)});
       }
     } catch (const std::exception& error) {
       size_ = std::unexpected(HttpReply{500, fmt::format("internal error: {}\n", error.what())});
@@ -129,9 +129,9 @@ class Conversation final : httplib::Server {
 
 }  // namespace
 
-void Converse(Connection& connection, const Listener::Options& options,
-              const std::atomic<bool>& draining) {
-  Conversation(connection, options, draining).Run();
+void ServeRequests(Connection& connection, const Listener::Options& options,
+                   const std::atomic<bool>& draining) {
+  RequestLoop(connection, options, draining).Run();
 }
 
 }  // namespace clustermark
