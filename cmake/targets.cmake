@@ -17,7 +17,7 @@ function(clustermark_headers name)
   target_precompile_headers(${name} PRIVATE
     <algorithm> <chrono> <condition_variable> <expected> <filesystem> <functional> <map> <memory>
     <mutex> <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector>
-    <fmt/format.h> <fmt/ranges.h> ${ARGN})
+    <fmt/format.h> <fmt/ranges.h> <nlohmann/json.hpp> ${ARGN})
 endfunction()
 clustermark_headers(standard_headers)
 

@@ -6,7 +6,7 @@ add_compile_definitions(
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLUSTERMARK_BINARY="$<TARGET_FILE:clustermark>")
 add_compile_options(-O0)
 link_libraries(GTest::gmock)
-clustermark_headers(test_headers <gmock/gmock.h> <nlohmann/json.hpp>)
+clustermark_headers(test_headers <gmock/gmock.h>)
 
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cc)
 list(FILTER support_sources EXCLUDE REGEX "main.cc$")

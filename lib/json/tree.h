@@ -13,4 +13,9 @@ using JsonTree = nlohmann::ordered_json;
 // key that it adds.
 JsonTree ToTree(Json value);
 
+// In ASCII, so that no name can send a terminal a control character. Invalid UTF-8 becomes U+FFFD.
+inline std::string DumpJson(const JsonTree& tree, int indent = -1) {
+  return tree.dump(indent, ' ', true, JsonTree::error_handler_t::replace);
+}
+
 }  // namespace clustermark

@@ -1,10 +1,7 @@
 #include "kube/credentials.h"
-
 #include <unistd.h>
-
 #include "base/text.h"
 #include "json/json.h"
-#include "json/text.h"
 #include "system/files.h"
 
 namespace clustermark {
@@ -19,10 +16,10 @@ Result<Credential> RunPlugin(const ExecPlugin& plugin) {
   if (plugin.interactive_mode == "Always" && !interactive) {
     return Fail("the kubeconfig's exec plugin {} needs a terminal on standard input", name);
   }
-  program.environment.push_back(fmt::format(
-      R"(KUBERNETES_EXEC_INFO={{"apiVersion":{},"kind":"ExecCredential","spec":{{"interactive":{}{}}}}})",
-      JsonString(plugin.api_version), interactive,
-      plugin.cluster_info.empty() ? "" : R"(,"cluster":)" + plugin.cluster_info));
+  JsonTree request = {{"apiVersion", plugin.api_version}, {"kind", "ExecCredential"}};
+  request["spec"]["interactive"] = interactive;
+  if (!plugin.cluster_info.is_null()) request["spec"]["cluster"] = plugin.cluster_info;
+  program.environment.push_back("KUBERNETES_EXEC_INFO=" + DumpJson(request));
   const auto output = Capture(program, interactive);
   if (!output) {
     return Fail("the kubeconfig's exec plugin {} {}{}{}", name, output.error(),

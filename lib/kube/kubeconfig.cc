@@ -1,9 +1,6 @@
 #include "kube/kubeconfig.h"
-
 #include <filesystem>
 #include <list>
-
-#include "json/text.h"
 #include "kube/proxy.h"
 #include "system/files.h"
 #include "yaml/document.h"
@@ -93,18 +90,19 @@ Result<Endpoint> ReadEndpoint(const Entry& cluster) {
                   .proxy = *proxy};
 }
 
-std::string ClusterInfo(const Entry& cluster, const Endpoint& endpoint) {
+JsonTree ClusterInfo(const Entry& cluster, const Endpoint& endpoint) {
   Json config;
   for (const Json extension : cluster.value["extensions"].Items()) {
     if (extension["name"].Text() == "client.authentication.k8s.io/exec") {
       config = extension["extension"];
     }
   }
-  return fmt::format(R"({{"server":{},"tls-server-name":{},"insecure-skip-tls-verify":{},)"
-                     R"("certificate-authority-data":"{}","proxy-url":{},"config":{}}})",
-                     JsonString(cluster.Text("server")), JsonString(endpoint.tls.server_name),
-                     endpoint.tls.insecure, EncodeBase64(endpoint.tls.authorities),
-                     JsonString(cluster.Text("proxy-url")), config.Dump());
+  return {{"server", cluster.Text("server")},
+          {"tls-server-name", endpoint.tls.server_name},
+          {"insecure-skip-tls-verify", endpoint.tls.insecure},
+          {"certificate-authority-data", EncodeBase64(endpoint.tls.authorities)},
+          {"proxy-url", cluster.Text("proxy-url")},
+          {"config", ToTree(config)}};
 }
 
 ExecPlugin ReadExec(const Entry& exec) {

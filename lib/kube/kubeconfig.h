@@ -5,8 +5,8 @@
 #include <optional>
 #include <string>
 #include <string_view>
-
 #include "http/client.h"
+#include "json/tree.h"
 #include "system/process.h"
 
 namespace clustermark {
@@ -22,8 +22,8 @@ struct ExecPlugin {
   std::string install_hint;
   // Never, IfAvailable or Always.
   std::string interactive_mode;
-  // JSON, when the plugin asks to be told of the cluster.
-  std::string cluster_info;
+  // Null unless the plugin asks to be told of the cluster.
+  JsonTree cluster_info;
 };
 
 struct KubeAccess {

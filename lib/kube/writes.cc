@@ -9,15 +9,18 @@ namespace {
 // Each retry means that another writer got there first.
 constexpr int kMostAttempts = 50;
 
-JsonTree Test(std::string_view pointer, std::string_view value) {
-  return {{"op", "test"}, {"path", pointer}, {"value", value}};
+// Fails on a successor of the same name.
+JsonPatch TestUid(const ObjectMeta& object) {
+  JsonPatch patch;
+  patch.Test(FieldPath() / "metadata" / "uid", object.uid);
+  return patch;
 }
 
-HttpCall PatchCall(std::string target, const JsonTree& patch) {
+HttpCall PatchCall(std::string target, const JsonPatch& patch) {
   return {.method = "PATCH",
           .target = std::move(target),
           .headers = {{"Content-Type", "application/json-patch+json"}},
-          .body = patch.dump()};
+          .body = patch.operations().dump()};
 }
 
 // Why a write failed, when a fresh read shows the object just as it was before.
@@ -61,15 +64,15 @@ ApiResult<bool> WriteAndConfirm(KubeClient& client, const ObjectMeta& object,
 }  // namespace
 
 ApiResult<bool> PatchObject(KubeClient& client, const ObjectMeta& object,
-                            const std::function<std::string(Json)>& plan,
+                            const std::function<JsonPatch(Json)>& plan,
                             const std::stop_token& stop) {
   const auto guarded = [&](Json current) -> std::optional<HttpCall> {
-    const std::string operations = plan(current);
-    if (operations.empty()) return std::nullopt;
-    JsonTree patch = JsonTree::parse(operations);
-    patch.insert(patch.begin(), {Test("/metadata/uid", object.uid),
-                                 Test("/metadata/resourceVersion",
-                                      current["metadata"]["resourceVersion"].Text())});
+    const JsonPatch change = plan(current);
+    if (change.empty()) return std::nullopt;
+    const Field version = Field{current, {}}["metadata"]["resourceVersion"];
+    JsonPatch patch = TestUid(object);
+    patch.Test(version.path, version.value.Text());
+    patch.Append(change);
     return PatchCall(object.Path(), patch);
   };
   return WriteAndConfirm(client, object, guarded, stop);
@@ -77,13 +80,13 @@ ApiResult<bool> PatchObject(KubeClient& client, const ObjectMeta& object,
 
 ApiResult<bool> AddFinalizer(KubeClient& client, const ObjectMeta& object,
                              std::string_view finalizer, const std::stop_token& stop) {
-  const auto plan = [&](Json current) -> std::string {
+  const auto plan = [&](Json current) {
+    JsonPatch patch;
     ObjectMeta now = ObjectMeta::Of(object.resource, current);
-    if (now.deleted_at || now.Has(finalizer)) return "";
+    if (now.deleted_at || now.Has(finalizer)) return patch;
     now.finalizers.emplace_back(finalizer);
-    return JsonTree::array(
-               {{{"op", "add"}, {"path", "/metadata/finalizers"}, {"value", now.finalizers}}})
-        .dump();
+    patch.Add(FieldPath() / "metadata" / "finalizers", now.finalizers);
+    return patch;
   };
   return PatchObject(client, object, plan, stop);
 }
@@ -116,8 +119,7 @@ ApiResult<> Delete(KubeClient& client, const ObjectMeta& object, DeleteOptions o
 }
 
 ApiResult<> TryUpdate(KubeClient& client, const ObjectMeta& object) {
-  const JsonTree patch = JsonTree::array({Test("/metadata/uid", object.uid)});
-  return client.Send(PatchCall(object.Path() + "?dryRun=All", patch))
+  return client.Send(PatchCall(object.Path() + "?dryRun=All", TestUid(object)))
       .transform([](const JsonDocument&) {});
 }
 

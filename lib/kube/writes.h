@@ -4,19 +4,18 @@
 
 #include <functional>
 #include <stop_token>
-#include <string>
 #include <string_view>
-
+#include "json/patch.h"
 #include "kube/client.h"
 #include "kube/object_meta.h"
 
 namespace clustermark {
 
 // Reads the object, sends the JSON Patch that `plan` makes for it, and repeats both if another
-// writer got there first. `plan` gives nothing for an object that is as it should be. False if the
-// object needed no change, or is gone.
+// writer got there first. `plan` gives an empty patch for an object that is as it should be. False
+// if the object needed no change, or is gone.
 ApiResult<bool> PatchObject(KubeClient& client, const ObjectMeta& object,
-                            const std::function<std::string(Json)>& plan,
+                            const std::function<JsonPatch(Json)>& plan,
                             const std::stop_token& stop = {});
 
 // Never to a terminating object.

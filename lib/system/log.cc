@@ -9,8 +9,9 @@
 #include <spdlog/async.h>
 #include <spdlog/sinks/base_sink.h>
 
+#include <fmt/chrono.h>
 #include "base/text.h"
-#include "json/text.h"
+#include "json/writer.h"
 #include "system/files.h"
 
 namespace clustermark {
@@ -56,28 +57,37 @@ Log::Log(Format format, Level threshold)
   logger_ =
       std::make_shared<spdlog::async_logger>("clustermark", std::make_shared<BatchingSink>(*queue_),
                                              queue_, spdlog::async_overflow_policy::discard_new);
-  logger_->set_level(spdlog::level::debug);
-  logger_->set_pattern(format == Format::kJson
-                           ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l","message":%v})"
-                           : "%Y-%m-%dT%H:%M:%S.%eZ %l %v",
-                       spdlog::pattern_time_type::utc);
+  logger_->set_pattern("%v");
 }
 
 std::size_t Log::dropped() const { return queue_->discard_counter(); }
 
 void Log::Write(Level level, std::string_view message, Fields fields) const {
   if (!Shows(level)) return;
-  const bool is_json = format_ == Format::kJson;
-  std::string line = is_json ? JsonString(message) : std::string(message);
-  line.reserve(512);
-  for (const auto& [key, value] : fields) {
-    if (value.empty()) continue;
-    line.append(is_json ? ",\"" : " ").append(key).append(is_json ? "\":" : "=");
-    AppendJsonString(line, Printable(value.substr(0, kLongestValue)));
+  constexpr std::array kLevels = {"debug", "info", "warning", "error"};
+  const char* const level_name = kLevels.at(std::to_underlying(level));
+  const std::string time = fmt::format(
+      "{:%FT%TZ}", std::chrono::floor<std::chrono::milliseconds>(std::chrono::system_clock::now()));
+  auto shown = fields | std::views::filter([](const auto& field) { return !field.second.empty(); });
+  const auto text_of = [](std::string_view value) {
+    return Printable(value.substr(0, kLongestValue));
+  };
+  std::string line;
+  if (format_ == Format::kJson) {
+    JsonWriter json(false);
+    json.BeginObject();
+    json.Key("time").String(time);
+    json.Key("level").String(level_name);
+    json.Key("message").String(message);
+    for (const auto& [key, value] : shown) json.Key(key).String(text_of(value));
+    json.End();
+    line = json.Take();
+  } else {
+    line = fmt::format("{} {} {}", time, level_name, message);
+    for (const auto& [key, value] : shown)
+      AppendJsonString(line.append(" ").append(key).append("="), text_of(value));
   }
-  constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
-                                  spdlog::level::err};
-  logger_->log(kLevels.at(std::to_underlying(level)), spdlog::string_view_t(line));
+  logger_->log(spdlog::level::info, spdlog::string_view_t(line));
 }
 
 }  // namespace clustermark

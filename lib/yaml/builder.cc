@@ -5,7 +5,7 @@
 #include <yaml-cpp/exceptions.h>
 
 #include "json/json.h"
-#include "json/text.h"
+#include "json/writer.h"
 #include "yaml/scalar.h"
 
 namespace clustermark {

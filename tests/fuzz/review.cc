@@ -20,7 +20,7 @@ void Exercise(const std::string& body) {
   }
   auto tree = nlohmann::json::parse(body, nullptr, false);
   if (mutation.patch.empty() || tree.is_discarded()) return;
-  tree["request"]["object"].patch_inplace(nlohmann::json::parse(mutation.patch));
+  tree["request"]["object"].patch_inplace(mutation.patch.operations());
   const Review again = document.Parse(tree.dump()).and_then(DecodeReview).value();
   if (!Respond(Phase::kMutate, again, policy).patch.empty()) std::abort();
 }

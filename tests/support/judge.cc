@@ -30,8 +30,8 @@ Strings FindingsOnCreate(const json& object, const Policy& policy) {
 }
 
 json Mutated(const json& review, const Policy& policy) {
-  const std::string patch = Answer(Phase::kMutate, review, policy).patch;
-  return review["request"]["object"].patch(json::parse(patch.empty() ? "[]" : patch));
+  return review["request"]["object"].patch(
+      Answer(Phase::kMutate, review, policy).patch.operations());
 }
 
 }  // namespace clustermark::test

@@ -8,10 +8,10 @@
 namespace clustermark {
 namespace {
 
-std::string MarkPatch(Json root, const Policy& policy) {
+JsonPatch MarkPatch(Json root, const Policy& policy) {
   std::vector<Edit> edits = MissingEdits(Object(root), policy);
   std::erase_if(edits, [](const Edit& edit) { return edit.kind != EditKind::kMetadataMark; });
-  return edits.empty() ? "" : BuildPatch(edits, root);
+  return BuildPatch(edits, root);
 }
 
 }  // namespace

@@ -44,9 +44,9 @@ std::string Rewrite(Json root, const std::vector<Change>& changes, MutateOutput 
   JsonTree tree = ToTree(root);
   for (const auto& [at, object, edits] : changes) {
     tree[JsonTree::json_pointer(at.Pointer())].patch_inplace(
-        JsonTree::parse(BuildPatch(edits, object.root().value)));
+        BuildPatch(edits, object.root().value).operations());
   }
-  if (output == MutateOutput::kJson) return tree.dump(2, ' ', true) + "\n";
+  if (output == MutateOutput::kJson) return DumpJson(tree, 2) + "\n";
   JsonDocument patched;
   return "---\n" + ToYaml(patched.Parse(tree.dump()).value());
 }

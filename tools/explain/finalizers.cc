@@ -1,11 +1,9 @@
 #include "explain/finalizers.h"
-
 #include <algorithm>
 #include <array>
-
 #include "base/text.h"
 #include "explain/waits.h"
-#include "json/text.h"
+#include "json/tree.h"
 #include "model/names.h"
 
 namespace clustermark {
@@ -93,7 +91,7 @@ const KnownFinalizer* FindFinalizer(std::string_view name) {
 
 std::string WhoClears(std::string_view finalizer, Json metadata) {
   if (const KnownFinalizer* known = FindFinalizer(finalizer)) return std::string(known->cleared_by);
-  const std::string key = "v:" + JsonString(finalizer);
+  const std::string key = "v:" + JsonTree(finalizer).dump();
   for (const Json entry : metadata["managedFields"].Items()) {
     if (entry["fieldsV1"]["f:metadata"]["f:finalizers"][key].IsMissing()) continue;
     return fmt::format("unknown; the field manager {} set it", Quote(entry["manager"].Text()));

@@ -1,13 +1,8 @@
 #include "explain/print.h"
-
-#include <nlohmann/json.hpp>
-
 #include "base/text.h"
 
 namespace clustermark {
 namespace {
-
-using Tree = nlohmann::ordered_json;
 
 struct Node {
   std::string text;
@@ -59,15 +54,15 @@ std::string_view Conclusion(const Explanation& explanation) {
                         "kube-controller-manager is running.\n";
 }
 
-Tree TreeOf(const Terminating& object, const ExplainStyle& style) {
+JsonTree TreeOf(const Terminating& object, const ExplainStyle& style) {
   const ObjectMeta& stored = object.stored;
-  Tree tree = {
-      {"apiVersion", stored.resource.api_version},
-      {"kind", stored.resource.kind},
-      {"namespace", stored.name_space},
-      {"name", stored.name},
-      {"terminatingSince", stored.deleted_at ? Tree(FormatTime(*stored.deleted_at)) : Tree()},
-      {"finalizers", Tree::array()}};
+  JsonTree tree = {{"apiVersion", stored.resource.api_version},
+                   {"kind", stored.resource.kind},
+                   {"namespace", stored.name_space},
+                   {"name", stored.name},
+                   {"terminatingSince",
+                    stored.deleted_at ? JsonTree(FormatTime(*stored.deleted_at)) : JsonTree()},
+                   {"finalizers", JsonTree::array()}};
   for (const Hold& hold : object.holds) {
     tree["finalizers"].push_back({{"name", hold.finalizer},
                                   {"clearedBy", hold.cleared_by},
@@ -95,17 +90,17 @@ std::string ExplanationAsText(const Explanation& explanation, const ExplainStyle
 }
 
 std::string ExplanationAsJson(const Explanation& explanation, const ExplainStyle& style) {
-  Tree tree = {{"stuck", explanation.IsStuck()},
-               {"complete", explanation.list_failures.empty()},
-               {"target", TreeOf(explanation.target, style)},
-               {"causes", explanation.causes},
-               {"unread", Tree::array()}};
+  JsonTree tree = {{"stuck", explanation.IsStuck()},
+                   {"complete", explanation.list_failures.empty()},
+                   {"target", TreeOf(explanation.target, style)},
+                   {"causes", explanation.causes},
+                   {"unread", JsonTree::array()}};
   for (const auto& [what, cause] : explanation.list_failures) {
     tree["unread"].push_back({{"what", what}, {"cause", cause}});
   }
-  Tree& contents = tree["contents"] = Tree::array();
+  JsonTree& contents = tree["contents"] = JsonTree::array();
   for (const Terminating& object : explanation.contents) contents.push_back(TreeOf(object, style));
-  return tree.dump(2, ' ', true) + "\n";
+  return DumpJson(tree, 2) + "\n";
 }
 
 }  // namespace clustermark

@@ -1,6 +1,4 @@
 #include "install/doctor.h"
-
-#include <algorithm>
 #include "base/text.h"
 #include "install/dry_runs.h"
 #include "install/installation.h"
@@ -38,7 +36,7 @@ class Doctor {
     Add(CheckEndpoints(client_, webhooks_.empty() ? Json() : webhooks_.back()["clientConfig"]));
     Add(CheckCertificate(client_, webhooks_, FetchDeployment(), options_.now));
     if (cluster) {
-      std::string provider_spec;
+      JsonTree provider_spec;
       const Diagnosis sets = CheckMachineSets(policy, provider_spec);
       diagnoses_.append_range(TryMachines(client_, policy, provider_spec));
       Add(sets);
@@ -115,7 +113,7 @@ class Doctor {
   }
 
   // Also finds a providerSpec that the cluster's other webhooks will accept.
-  Diagnosis CheckMachineSets(const Policy& policy, std::string& provider_spec) {
+  Diagnosis CheckMachineSets(const Policy& policy, JsonTree& provider_spec) {
     const std::string check = "MachineSets";
     std::vector<std::string> blocked;
     const Query sets{.resource = {"machine.openshift.io/v1beta1", "MachineSet", "machinesets"}};
@@ -123,9 +121,9 @@ class Doctor {
       const Object set(item);
       if (DenialsOfNextMachine(set, policy).Denied()) {
         blocked.push_back(set.Describe());
-      } else if (provider_spec.empty() && set.ProviderSpec().value.IsObject() && !set.IsMirror() &&
-                 !Validate({.object = set}, {policy.cluster}).Denied()) {
-        provider_spec = set.ProviderSpec().value.Dump();
+      } else if (provider_spec.is_null() && set.ProviderSpec().value.IsObject() &&
+                 !set.IsMirror() && !Validate({.object = set}, {policy.cluster}).Denied()) {
+        provider_spec = ToTree(set.ProviderSpec().value);
       }
     });
     if (!listed) return Unknown(check, listed.error().message);

@@ -1,9 +1,5 @@
 #include "install/dry_runs.h"
-
 #include <algorithm>
-
-#include <nlohmann/json.hpp>
-
 #include "base/text.h"
 #include "model/names.h"
 #include "platform/platform.h"
@@ -18,11 +14,11 @@ constexpr const char* kSeeLogs =
 class Trial {
  public:
   Trial(KubeClient& client, std::string_view generate_name, std::string_view label,
-        const std::string& provider_spec) {
-    nlohmann::json machine = {{"apiVersion", "machine.openshift.io/v1beta1"}, {"kind", "Machine"}};
+        const JsonTree& provider_spec) {
+    JsonTree machine = {{"apiVersion", "machine.openshift.io/v1beta1"}, {"kind", "Machine"}};
     machine["metadata"] = {{"generateName", generate_name}, {"namespace", kMachineNamespace}};
     machine["metadata"]["labels"][kClusterIdLabel] = label;
-    machine["spec"]["providerSpec"]["value"] = nlohmann::json::parse(provider_spec);
+    machine["spec"]["providerSpec"]["value"] = provider_spec;
     const Resource machines{"machine.openshift.io/v1beta1", "Machine", "machines"};
     sent_.Parse(machine.dump()).value();
     answer = client.Send({.method = "POST",
@@ -96,27 +92,18 @@ Diagnosis CheckProbe(const Trial& trial, const Policy& policy) {
   return Healthy(check, "its providerSpec came back without our marks");
 }
 
-// Marks that were sent would hide whether admission adds them.
-std::string WithoutMarks(const std::string& provider_spec, const Cluster& cluster) {
-  nlohmann::json spec = nlohmann::json::parse(provider_spec);
-  const Platform* const platform = FindPlatform(cluster.platform);
-  if (!platform || !platform->provider_marks) return provider_spec;
-  for (const Edit& mark : platform->provider_marks({}, cluster)) {
-    spec.erase(mark.container.Pointer().substr(1));
-  }
-  return spec.dump();
-}
-
 }  // namespace
 
 std::vector<Diagnosis> TryMachines(KubeClient& client, const Policy& policy,
-                                   std::string provider_spec) {
+                                   JsonTree provider_spec) {
   const Cluster& cluster = policy.cluster;
-  if (provider_spec.empty()) {
-    const Platform* const platform = FindPlatform(cluster.platform);
-    provider_spec = fmt::format(R"({{"kind":"{}"}})", platform ? platform->provider_kind : "");
+  const Platform* const platform = FindPlatform(cluster.platform);
+  if (provider_spec.is_null()) provider_spec["kind"] = platform ? platform->provider_kind : "";
+  if (platform && platform->provider_marks) {
+    // Marks that were sent would hide whether admission adds them.
+    for (const Edit& mark : platform->provider_marks({}, cluster))
+      provider_spec.erase(mark.container.Pointer().substr(1));
   }
-  provider_spec = WithoutMarks(provider_spec, cluster);
   const std::string name = Lowercase(cluster.id) + "-doctor-";
   return {CheckGood(Trial(client, name, cluster.id, provider_spec), policy),
           CheckBad(Trial(client, name, cluster.id + "-invalid", provider_spec), policy),

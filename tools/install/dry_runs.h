@@ -13,6 +13,6 @@ namespace clustermark {
 // A good Machine, a bad one and the control-plane operator's probe. With no providerSpec from one
 // of the cluster's own sets, they get a bare one, which OpenShift's own webhook may refuse.
 std::vector<Diagnosis> TryMachines(KubeClient& client, const Policy& policy,
-                                   std::string provider_spec);
+                                   JsonTree provider_spec);
 
 }  // namespace clustermark

@@ -1,11 +1,7 @@
 #include "leaks/leaks.h"
-
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <ranges>
-
-#include <fmt/ranges.h>
-
-#include "json/text.h"
 #include "leaks/matching.h"
 #include "leaks/ownership.h"
 #include "leaks/script.h"
@@ -125,8 +121,7 @@ void Record(const CloudResource& resource, std::vector<Fault> faults, const Poli
   // Exemptions know the resource by its name.
   JsonDocument document;
   const Object object(
-      document.Parse(fmt::format(R"({{"metadata":{{"name":{}}}}})", JsonString(judged.name)))
-          .value_or(Json()));
+      document.Parse(DumpJson({{"metadata", {{"name", judged.name}}}})).value_or(Json()));
   for (auto& [rule, finding, repair] : faults) {
     Verdict verdict;
     Weigh(rule, std::vector{std::move(finding)}, {.object = object, .audited = true}, policy,

@@ -1,47 +1,48 @@
 // The three formats that are JSON: our own, SARIF 2.1.0 and OpenReports.
-#include <algorithm>
-
 #include <fmt/ranges.h>
-#include <nlohmann/json.hpp>
-
+#include <algorithm>
 #include "http/url.h"
+#include "json/tree.h"
+#include "json/writer.h"
 #include "policy/rule.h"
 #include "report/formats.h"
 
 namespace clustermark {
 namespace {
 
-using Tree = nlohmann::ordered_json;
-
-// ASCII only, so that no name can send a terminal a control character.
-std::string Dump(const Tree& tree, int indent) {
-  return tree.dump(indent, ' ', true, Tree::error_handler_t::replace);
-}
-
-// Adds an item for each finding to the empty list that ends the document. As one tree, they would
-// take five times the memory of their text.
-std::string DumpWithFindings(const Tree& document, const Report& report,
-                             Tree (*item_for)(const Judged&, const Entry&),
-                             std::span<const Tree> more = {}) {
-  const std::string frame = Dump(document, 2) + "\n";
-  const std::size_t end_of_list = frame.rfind("[]") + 1;
-  std::string text = frame.substr(0, end_of_list);
-  const auto add = [&](const Tree& item) {
-    text.append(text.ends_with('[') ? "\n    " : ",\n    ").append(Dump(item, -1));
-  };
-  for (const Judged& object : report.judged) {
-    for (const Entry& entry : object.entries) add(item_for(object, entry));
+// Writes the tree, and has `fill` write the items of one of its lists, each on a line.
+void Write(const JsonTree& tree, const JsonTree& list, const std::function<void()>& fill,
+           JsonWriter& out) {
+  if (!tree.is_structured()) {
+    out.Value(tree);
+    return;
   }
-  std::ranges::for_each(more, add);
-  text.append(text.ends_with('[') ? "" : "\n  ").append(frame, end_of_list);
-  return text;
+  tree.is_object() ? out.BeginObject() : out.BeginArray();
+  if (&tree == &list) fill();
+  for (const auto& [key, value] : tree.items())
+    Write(value, list, fill, tree.is_object() ? out.Key(key) : out);
+  out.End();
 }
 
-Tree OrNull(const std::string& text) { return text.empty() ? Tree() : Tree(text); }
-Tree OrNull(std::uint32_t number) { return number == 0 ? Tree() : Tree(number); }
+// Fills `list`, which is in the document, with an item for each finding. As one tree, they would
+// take five times the memory of their text.
+std::string DumpWithFindings(const JsonTree& document, const JsonTree& list, const Report& report,
+                             JsonTree (*item_for)(const Judged&, const Entry&)) {
+  JsonWriter out(true);
+  const auto fill = [&] {
+    for (const Judged& object : report.judged) {
+      for (const Entry& entry : object.entries) out.Value(item_for(object, entry));
+    }
+  };
+  Write(document, list, fill, out);
+  return out.Take() + "\n";
+}
 
-Tree Diagnostics(const std::vector<Diagnostic>& diagnostics) {
-  Tree list = Tree::array();
+JsonTree OrNull(const std::string& text) { return text.empty() ? JsonTree() : JsonTree(text); }
+JsonTree OrNull(std::uint32_t number) { return number == 0 ? JsonTree() : JsonTree(number); }
+
+JsonTree Diagnostics(const std::vector<Diagnostic>& diagnostics) {
+  JsonTree list = JsonTree::array();
   for (const auto& [source, position, message] : diagnostics) {
     list.push_back(
         {{"source", OrNull(source)}, {"line", OrNull(position.line)}, {"message", message}});
@@ -49,7 +50,7 @@ Tree Diagnostics(const std::vector<Diagnostic>& diagnostics) {
   return list;
 }
 
-Tree Summary(const Report& report) {
+JsonTree Summary(const Report& report) {
   return {{"checked", report.judged.size()},
           {"skipped", report.skipped},
           {"exempted", report.Exempted()},
@@ -57,14 +58,14 @@ Tree Summary(const Report& report) {
           {"unreadable", report.Unreadable()}};
 }
 
-Tree Clusters(const Report& report) {
-  Tree list = Tree::array();
+JsonTree Clusters(const Report& report) {
+  JsonTree list = JsonTree::array();
   for (const auto& [id, source] : report.clusters) list.push_back({{"id", id}, {"source", source}});
   return list;
 }
 
-Tree OwnResult(const Judged& object, const Entry& entry) {
-  Tree finding;
+JsonTree OwnResult(const Judged& object, const Entry& entry) {
+  JsonTree finding;
   finding["rule"] = entry.finding.rule;
   finding["severity"] = ToString(entry.finding.severity);
   finding["kind"] = object.kind;
@@ -78,7 +79,7 @@ Tree OwnResult(const Judged& object, const Entry& entry) {
 }
 
 // SARIF reads `{0}` as a placeholder and `[a](b)` as a link.
-Tree SarifMessage(std::string_view message) {
+JsonTree SarifMessage(std::string_view message) {
   std::string text;
   for (const char c : message) {
     if (c == '(' && text.ends_with(']')) text += ' ';
@@ -87,11 +88,11 @@ Tree SarifMessage(std::string_view message) {
   return {{"text", text}};
 }
 
-Tree SarifLocation(std::string_view file, Position position) {
+JsonTree SarifLocation(std::string_view file, Position position) {
   std::vector<std::string> segments;
   for (const std::string_view segment : Split(file, '/'))
     segments.push_back(PercentEncode(segment));
-  Tree location;
+  JsonTree location;
   location["artifactLocation"]["uri"] =
       fmt::format("{}{}", file.starts_with('/') ? "file://" : "", fmt::join(segments, "/"));
   if (position.line != 0) {
@@ -100,27 +101,27 @@ Tree SarifLocation(std::string_view file, Position position) {
   return {{"physicalLocation", location}};
 }
 
-Tree SarifResult(const Judged& object, const Entry& entry) {
-  Tree location = object.file.empty() ? Tree() : SarifLocation(object.file, entry.position);
+JsonTree SarifResult(const Judged& object, const Entry& entry) {
+  JsonTree location = object.file.empty() ? JsonTree() : SarifLocation(object.file, entry.position);
   location["logicalLocations"].push_back({{"fullyQualifiedName", object.Describe()}});
   return {{"ruleId", entry.finding.rule},
           {"level", LevelName(entry.finding.severity)},
           {"message", SarifMessage(object.Describe() + ": " + entry.Message())},
-          {"locations", Tree::array({location})}};
+          {"locations", JsonTree::array({location})}};
 }
 
 void AddSarifNotifications(const std::vector<Diagnostic>& diagnostics, std::string_view level,
-                           Tree& list) {
+                           JsonTree& list) {
   for (const auto& [source, position, message] : diagnostics) {
-    Tree& notification = list.emplace_back();
+    JsonTree& notification = list.emplace_back();
     notification = {{"level", level}, {"message", SarifMessage(message)}};
     if (!source.empty()) notification["locations"].push_back(SarifLocation(source, position));
   }
 }
 
-Tree OpenReportResult(const Judged& object, const Entry& entry) {
+JsonTree OpenReportResult(const Judged& object, const Entry& entry) {
   const bool denies = entry.finding.severity == Severity::kDeny;
-  Tree resource = {{"kind", object.kind}, {"name", object.name}};
+  JsonTree resource = {{"kind", object.kind}, {"name", object.name}};
   if (!object.api_version.empty()) resource["apiVersion"] = object.api_version;
   if (!object.name_space.empty()) resource["namespace"] = object.name_space;
   return {{"source", "clustermark"},
@@ -128,48 +129,49 @@ Tree OpenReportResult(const Judged& object, const Entry& entry) {
           {"result", denies ? "fail" : "warn"},
           {"severity", denies ? "high" : "medium"},
           {"message", entry.Message()},
-          {"resources", Tree::array({resource})}};
+          {"resources", JsonTree::array({resource})}};
 }
 
 }  // namespace
 
 std::string AsJson(const Report& report, const ReportStyle& /*style*/) {
-  Tree tree;
+  JsonTree tree;
   tree["summary"] = Summary(report);
   tree["clusters"] = Clusters(report);
   tree["errors"] = Diagnostics(report.errors);
   std::vector<Diagnostic> notes = report.unchecked;
   notes.append_range(report.notes);
   tree["notes"] = Diagnostics(notes);
-  tree["findings"] = Tree::array();
-  return DumpWithFindings(tree, report, OwnResult);
+  tree["findings"] = JsonTree::array();
+  return DumpWithFindings(tree, tree["findings"], report, OwnResult);
 }
 
 std::string AsSarif(const Report& report, const ReportStyle& style) {
-  Tree driver = {{"name", "clustermark"}, {"version", style.version}};
+  JsonTree driver = {{"name", "clustermark"}, {"version", style.version}};
   for (const Rule& rule : Rules()) {
     driver["rules"].push_back({{"id", rule.id}, {"shortDescription", {{"text", rule.summary}}}});
   }
-  Tree notifications = Tree::array();
+  JsonTree notifications = JsonTree::array();
   AddSarifNotifications(report.errors, "error", notifications);
   AddSarifNotifications(report.unchecked, "warning", notifications);
   AddSarifNotifications(report.notes, "note", notifications);
-  Tree run;
+  JsonTree run;
   run["tool"]["driver"] = driver;
   run["invocations"].push_back({{"executionSuccessful", report.errors.empty()},
                                 {"toolExecutionNotifications", notifications}});
   run["properties"] = {{"summary", Summary(report)}, {"clusters", Clusters(report)}};
-  run["results"] = Tree::array();
-  Tree log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"}, {"version", "2.1.0"}};
+  run["results"] = JsonTree::array();
+  JsonTree log = {{"$schema", "https://json.schemastore.org/sarif-2.1.0.json"},
+                  {"version", "2.1.0"}};
   log["runs"].push_back(std::move(run));
-  return DumpWithFindings(log, report, SarifResult);
+  return DumpWithFindings(log, log["runs"][0]["results"], report, SarifResult);
 }
 
 std::string AsOpenReport(const Report& report, const ReportStyle& style) {
-  Tree tree = {{"apiVersion", "openreports.io/v1alpha1"}, {"kind", "ClusterReport"}};
+  JsonTree tree = {{"apiVersion", "openreports.io/v1alpha1"}, {"kind", "ClusterReport"}};
   tree["metadata"]["name"] = fmt::format("clustermark-{}", style.command);
-  tree["metadata"]["annotations"] = {{"clustermark.dev/summary", Dump(Summary(report), -1)},
-                                     {"clustermark.dev/clusters", Dump(Clusters(report), -1)}};
+  tree["metadata"]["annotations"] = {{"clustermark.dev/summary", DumpJson(Summary(report))},
+                                     {"clustermark.dev/clusters", DumpJson(Clusters(report))}};
   tree["source"] = "clustermark";
   const auto is_clean = [](const Judged& object) { return object.entries.empty(); };
   tree["summary"] = {{"pass", std::ranges::count_if(report.judged, is_clean)},
@@ -177,20 +179,19 @@ std::string AsOpenReport(const Report& report, const ReportStyle& style) {
                      {"warn", report.Count(Severity::kWarn)},
                      {"error", report.errors.size()},
                      {"skip", report.unchecked.size() + report.notes.size()}};
-  tree["results"] = Tree::array();
-  std::vector<Tree> diagnostics;
+  tree["results"] = JsonTree::array();
   const auto add_diagnostics = [&](const std::vector<Diagnostic>& list, std::string_view result) {
     for (const Diagnostic& diagnostic : list) {
-      diagnostics.push_back({{"source", "clustermark"},
-                             {"policy", "coverage"},
-                             {"result", result},
-                             {"message", diagnostic.Prefix() + diagnostic.message}});
+      tree["results"].push_back({{"source", "clustermark"},
+                                 {"policy", "coverage"},
+                                 {"result", result},
+                                 {"message", diagnostic.Prefix() + diagnostic.message}});
     }
   };
   add_diagnostics(report.errors, "error");
   add_diagnostics(report.unchecked, "skip");
   add_diagnostics(report.notes, "skip");
-  return DumpWithFindings(tree, report, OpenReportResult, diagnostics);
+  return DumpWithFindings(tree, tree["results"], report, OpenReportResult);
 }
 
 }  // namespace clustermark

@@ -1,10 +1,6 @@
 #include "admission/response.h"
-
 #include <algorithm>
-
-#include <fmt/ranges.h>
 #include <nlohmann/json.hpp>
-
 #include "admission/patch.h"
 #include "base/text.h"
 #include "model/names.h"
@@ -155,7 +151,7 @@ std::string EncodeResponse(const Review& review, const Response& response) {
   }
   if (!response.patch.empty()) {
     body["patchType"] = "JSONPatch";
-    body["patch"] = EncodeBase64(response.patch);
+    body["patch"] = EncodeBase64(response.patch.operations().dump());
   }
   if (!response.warnings.empty()) body["warnings"] = response.warnings;
   if (!response.audit_annotations.empty()) body["auditAnnotations"] = response.audit_annotations;

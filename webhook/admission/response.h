@@ -5,8 +5,8 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
 #include "admission/review.h"
+#include "json/patch.h"
 #include "model/finding.h"
 #include "policy/engine.h"
 
@@ -23,8 +23,7 @@ inline std::string_view ToString(Phase phase) {
 struct Response {
   // Why the write is denied. Empty when it is allowed.
   std::string denial;
-  // JSON Patch text. Empty when nothing changes.
-  std::string patch;
+  JsonPatch patch;
   std::vector<std::string> warnings;
   std::map<std::string, std::string> audit_annotations;
   // What led to it, for logs and metrics.

@@ -15,7 +15,7 @@ constexpr int kFormat = 1;
 JsonTree ResponseTree(const Response& response) {
   JsonTree tree;
   tree["allowed"] = response.Allowed();
-  tree["patch"] = response.patch.empty() ? JsonTree::array() : JsonTree::parse(response.patch);
+  tree["patch"] = response.patch.operations();
   tree["findings"] = JsonTree::array();
   for (const Finding& finding : response.findings) {
     tree["findings"].push_back({{"rule", finding.rule},

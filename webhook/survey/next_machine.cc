@@ -1,12 +1,8 @@
 #include "survey/next_machine.h"
-
-#include <algorithm>
-
 #include <fmt/ranges.h>
-
+#include <algorithm>
 #include "base/text.h"
-#include "json/text.h"
-#include "model/names.h"
+#include "json/writer.h"
 #include "platform/platform.h"
 #include "policy/rules/checks.h"
 
@@ -90,17 +86,21 @@ std::vector<Finding> StuckFinalizers(const Object& object, Time since_before) {
 Verdict DenialsOfNextMachine(const Object& set, const Policy& policy) {
   if (set.kind() != Kind::kMachineSet) return {};
   const Field stamp = set.MachineTemplate();
+  // As a JsonTree, a dense template would take many times the memory of its text.
+  JsonWriter text(false);
+  text.BeginObject();
+  text.Key("groups").Value(JsonTree{"system:authenticated", "system:serviceaccounts",
+                                    "system:serviceaccounts:openshift-machine-api"});
+  text.Key("metadata").BeginObject();
+  text.Key("name").String(fmt::format("{}-x2x4z", set.Name()));
+  text.Key("labels").Value(stamp.value["metadata"]["labels"]);
+  text.Key("ownerReferences")
+      .Value(JsonTree::array({{{"kind", "MachineSet"}, {"name", set.Name()}}}));
+  text.End();
+  text.Key("spec").Value(stamp.value["spec"]);
+  text.End();
   JsonDocument document;
-  const Json next =
-      document
-          .Parse(fmt::format(
-              R"({{"groups":["system:authenticated","system:serviceaccounts","system:serviceaccounts:{}"],)"
-              R"("metadata":{{"name":{},"labels":{},"ownerReferences":[{{"kind":"MachineSet","name":{}}}]}},)"
-              R"("spec":{}}})",
-              kMachineNamespace, JsonString(fmt::format("{}-x2x4z", set.Name())),
-              stamp.value["metadata"]["labels"].Dump(), JsonString(set.Name()),
-              stamp.value["spec"].Dump()))
-          .value_or(Json());
+  const Json next = document.Parse(text.Take()).value_or(Json());
   Policy enforcing = policy;
   enforcing.config.enforce = true;
   Verdict verdict =

@@ -1,7 +1,4 @@
 #include "teardown/event.h"
-
-#include <nlohmann/json.hpp>
-
 #include "base/text.h"
 
 namespace clustermark {
@@ -11,7 +8,7 @@ namespace {
 void PostEvent(const TeardownContext& context, const ObjectMeta& parent, std::string_view reason,
                const std::string& message, const std::stop_token& stop) {
   const std::string now = FormatTime(std::chrono::system_clock::now());
-  const nlohmann::json event = {
+  const JsonTree event = {
       // The same name from every replica and every attempt makes one Event.
       {"metadata", {{"name", fmt::format("clustermark-{}.{}", Lowercase(reason), parent.uid)}}},
       {"involvedObject",

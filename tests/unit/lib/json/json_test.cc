@@ -1,11 +1,17 @@
 #include "json/json.h"
 
 #include "json/field.h"
-#include "json/text.h"
+#include "json/writer.h"
 #include "tests/support/test.h"
 
 namespace clustermark::test {
 namespace {
+
+std::string Written(std::string_view text) {
+  std::string json;
+  AppendJsonString(json, text);
+  return json;
+}
 
 TEST(Json, TheLastDuplicateKeyWins) {
   JsonDocument document;
@@ -33,7 +39,7 @@ TEST(Json, DepthIsLimited) {
 
 TEST(JsonString, EscapesAsTheLibraryDoes) {
   for (const std::string text : {"", "plain", R"("a\b")", "\"\n", "caf\xC3\xA9\"\x7F"}) {
-    EXPECT_EQ(JsonString(text), json(text).dump());
+    EXPECT_EQ(Written(text), json(text).dump());
   }
 }
 

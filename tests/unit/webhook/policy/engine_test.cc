@@ -112,7 +112,7 @@ TEST(Engine, OtherKindsOperationsAndSubresourcesPassUntouched) {
        {ReviewOf(Set(Machine(kWrongId), "/apiVersion", "example.com/v1")),
         Set(wrong, "/request/operation", "DELETE"), Set(wrong, "/request/subResource", "status")}) {
     EXPECT_THAT(Findings(review), IsEmpty());
-    EXPECT_EQ(Answer(Phase::kMutate, review).patch, "");
+    EXPECT_EQ(Answer(Phase::kMutate, review).patch.operations(), JsonTree::array());
   }
 }
 
@@ -121,7 +121,7 @@ TEST(Engine, WithoutAnIdItAdmitsWithAWarning) {
   const Response response = Answer(Phase::kValidate, review, {});
   EXPECT_TRUE(response.Allowed());
   EXPECT_THAT(response.warnings, ElementsAre(HasSubstr("--allow-untagged-cloud")));
-  EXPECT_EQ(Answer(Phase::kMutate, review, {}).patch, "");
+  EXPECT_EQ(Answer(Phase::kMutate, review, {}).patch.operations(), JsonTree::array());
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "json/text.h"
+#include "json/writer.h"
 
 #include <algorithm>
 
@@ -26,10 +26,35 @@ void AppendJsonString(std::string& json, std::string_view text) {
   json += nlohmann::json(text).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
 }
 
-std::string JsonString(std::string_view text) {
-  std::string json;
-  AppendJsonString(json, text);
-  return json;
+void JsonWriter::Begin(char opener, char closer) {
+  StartValue() += opener;
+  closers_ += closer;
+  is_first_ = true;
+}
+
+void JsonWriter::End() {
+  const char closer = closers_.back();
+  closers_.pop_back();
+  if (!std::exchange(is_first_, false)) BreakLine();
+  text_ += closer;
+}
+
+JsonWriter& JsonWriter::Key(std::string_view key) {
+  String(key);
+  text_ += indents_ ? ": " : ":";
+  follows_key_ = true;
+  return *this;
+}
+
+std::string& JsonWriter::StartValue() {
+  if (std::exchange(follows_key_, false) || closers_.empty()) return text_;
+  if (!std::exchange(is_first_, false)) text_ += ',';
+  BreakLine();
+  return text_;
+}
+
+void JsonWriter::BreakLine() {
+  if (indents_) text_.append("\n").append(2 * closers_.size(), ' ');
 }
 
 }  // namespace clustermark
