@@ -17,6 +17,7 @@ dependencies:
   - prometheus-cpp >=1.3,<2
   - simdjson >=4,<5
   - spdlog >=1.15,<2
+  - yaml >=0.2.5,<0.3
   - yaml-cpp >=0.8,<0.9
   # Tests and the demo
   - gtest >=1.17,<2

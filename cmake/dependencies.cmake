@@ -16,6 +16,16 @@ clustermark_find(prometheus-cpp)
 clustermark_find(simdjson)
 clustermark_find(spdlog 1.15)
 clustermark_find(yaml-cpp 0.8)
+# libyaml installs no CMake package.
+find_library(libyaml_LIBRARY yaml)
+find_path(libyaml_INCLUDE_DIR yaml.h)
+if(libyaml_LIBRARY AND libyaml_INCLUDE_DIR)
+  add_library(libyaml::libyaml UNKNOWN IMPORTED)
+  set_target_properties(libyaml::libyaml PROPERTIES
+    IMPORTED_LOCATION "${libyaml_LIBRARY}" INTERFACE_INCLUDE_DIRECTORIES "${libyaml_INCLUDE_DIR}")
+else()
+  list(APPEND missing_packages "libyaml 0.2.5")
+endif()
 # These two packages call only their own minor version compatible, so the floor is checked here.
 clustermark_find(httplib)
 if(httplib_FOUND AND httplib_VERSION VERSION_LESS 0.43.2)

@@ -18,6 +18,12 @@ struct Position {
   std::uint32_t column = 0;
 };
 
+// The end is just past the last character.
+struct Span {
+  Position start;
+  Position end;
+};
+
 // `file:line:column`, as far as it is known.
 inline std::string Place(std::string_view file, Position position) {
   return position.line == 0

@@ -1,13 +1,12 @@
 #include "base/text.h"
-
-#include <fnmatch.h>
-
-#include <algorithm>
-#include <memory>
-#include <ranges>
-
+#include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <fnmatch.h>
 #include <openssl/evp.h>
+#include <algorithm>
+#include <cctype>
+#include <ranges>
+#include "base/owned.h"
 
 namespace clustermark {
 namespace {
@@ -103,8 +102,7 @@ std::string EncodeBase64(std::string_view bytes) {
 }
 
 std::optional<std::string> DecodeBase64(std::string_view text) {
-  const std::unique_ptr<EVP_ENCODE_CTX, decltype(&EVP_ENCODE_CTX_free)> context(
-      EVP_ENCODE_CTX_new(), EVP_ENCODE_CTX_free);
+  const Owned<EVP_ENCODE_CTX, EVP_ENCODE_CTX_free> context(EVP_ENCODE_CTX_new());
   std::string bytes(text.size(), '\0');
   auto* const out = reinterpret_cast<unsigned char*>(bytes.data());
   int body = 0;

@@ -32,7 +32,7 @@ std::vector<JsonIndex::Child> JsonIndex::ChildrenOf(std::string_view container) 
   return children;
 }
 
-const char* JsonIndex::Find(const FieldPath& path) {
+std::string_view JsonIndex::Find(const FieldPath& path) {
   std::string_view container = json_.substr(std::min(json_.find_first_of("{["), json_.size()));
   const char* start = container.data();
   const std::vector<FieldPath::Step> steps = path.Steps();
@@ -52,7 +52,7 @@ const char* JsonIndex::Find(const FieldPath& path) {
     start = child->start;
     container = child->value;
   }
-  return start;
+  return Trim({start, container.end()});
 }
 
 std::optional<std::vector<std::string_view>> SplitConcatenatedJson(std::string_view text) {

@@ -15,8 +15,9 @@ class JsonIndex {
  public:
   explicit JsonIndex(std::string_view json) : json_(json) {}
 
-  // The start of the field's key or list item; of its nearest ancestor's if it is absent.
-  const char* Find(const FieldPath& path);
+  // The text from the field's key, or its list item, to the end of its value. If the field is
+  // absent, that of its nearest ancestor.
+  std::string_view Find(const FieldPath& path);
 
  private:
   struct Child {

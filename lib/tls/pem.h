@@ -1,24 +1,15 @@
 // Certificates and keys, to and from PEM text.
 #pragma once
 
-#include <memory>
+#include <openssl/x509.h>
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include <openssl/x509.h>
-
+#include "base/owned.h"
 #include "base/result.h"
 #include "base/time.h"
 
 namespace clustermark {
-
-template <auto Free>
-struct FreeWith {
-  void operator()(auto* pointer) const { Free(pointer); }
-};
-template <typename T, auto Free>
-using Owned = std::unique_ptr<T, FreeWith<Free>>;
 
 using Certificate = Owned<X509, X509_free>;
 using PrivateKey = Owned<EVP_PKEY, EVP_PKEY_free>;

@@ -1,18 +1,14 @@
 #include "yaml/document.h"
-
 #include <algorithm>
+#include "yaml/encoding.h"
 
 namespace clustermark {
 namespace {
 
 using Visitor = std::function<void(Document&)>;
 
-constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
 bool VisitAsJson(const std::string& text, Lines& lines, const Visitor& visit) {
-  std::string_view json = text;
-  if (json.starts_with(kByteOrderMark)) json.remove_prefix(kByteOrderMark.size());
-  json = Trim(json);
+  const std::string_view json = Trim(text);
   if (!json.starts_with('{') && !json.starts_with('[')) return false;
   JsonDocument parsed;
   if (parsed.Parse(text)) {
@@ -36,19 +32,15 @@ bool VisitAsJson(const std::string& text, Lines& lines, const Visitor& visit) {
 
 constexpr std::string_view kTemplateCause = "this is an unrendered template; render it first";
 
-// What yaml-cpp calls an illegal value is often one of these. Empty if the line shows none.
+// The parser's own message rarely names these. Empty if the line shows none.
 std::string_view LikelyCause(std::string_view line) {
-  std::string code(line);
-  std::erase(code, '\0');
-  code = code.substr(0, code.find(" #"));
+  const std::string_view code = line.substr(0, line.find(" #"));
   if (Trim(code).starts_with('#')) return {};
   // Helm, Jinja and ACM all use these.
   if (code.contains("{{") || code.contains("{%")) return kTemplateCause;
   if (code.starts_with("```")) return "this is a Markdown fence; remove it";
   if (code.starts_with('\t')) return "YAML cannot be indented with tabs; use spaces";
   if (code.contains("\xC2\xA0")) return "a no-break space is in or above this line; type a space";
-  if (Trim(code).contains('\r'))
-    return "lines end in a bare carriage return; save it with LF or CRLF";
   return {};
 }
 
@@ -56,17 +48,17 @@ std::string_view LikelyCause(std::string_view line) {
 
 const std::vector<std::size_t>& Lines::Starts() {
   if (starts_.empty()) {
-    starts_.push_back(text_.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
-    for (auto end = text_.find('\n'); end != std::string_view::npos;
-         end = text_.find('\n', end + 1)) {
+    const char line_end = text_.contains('\n') ? '\n' : '\r';
+    starts_.push_back(0);
+    for (auto end = text_.find(line_end); end != std::string_view::npos;
+         end = text_.find(line_end, end + 1)) {
       starts_.push_back(end + 1);
     }
   }
   return starts_;
 }
 
-Position Lines::PositionOf(const char* character) {
-  const auto offset = static_cast<std::size_t>(character - text_.data());
+Position Lines::PositionOf(std::size_t offset) {
   const auto next = std::ranges::upper_bound(Starts(), offset);
   return {static_cast<std::uint32_t>(next - starts_.begin()),
           static_cast<std::uint32_t>(offset - *std::prev(next) + 1)};
@@ -78,26 +70,29 @@ std::string_view Lines::Line(std::size_t number) {
   return text_.substr(starts_[number - 1], end - starts_[number - 1]);
 }
 
-Position Document::Locate(const FieldPath& path) {
-  const char* const start = index_.Find(path);
-  if (origins_.empty()) return lines_.PositionOf(start);
-  const auto next =
-      std::ranges::upper_bound(origins_, static_cast<std::uint32_t>(start - json_.data()), {},
-                               &ConvertedYaml::Origin::offset);
-  return std::prev(next)->position;
+Span Document::SpanOf(const FieldPath& path) {
+  const std::string_view found = index_.Find(path);
+  if (origins_.empty()) {
+    const std::size_t start = lines_.OffsetOf(found.begin());
+    return {lines_.PositionOf(start), lines_.PositionOf(start + found.size())};
+  }
+  const auto origin = std::prev(std::ranges::upper_bound(origins_, found.begin() - json_.begin(),
+                                                         {}, &ConvertedYaml::Origin::offset));
+  return {lines_.PositionOf(origin->start), lines_.PositionOf(origin->end)};
 }
 
 std::string Document::LineAt(Position position) {
   // Room for the longest label with its indentation; minified JSON is one line of megabytes.
   constexpr std::size_t kLongestLine = 400;
   std::string line(lines_.Line(position.line).substr(0, 4 * kLongestLine));
-  // Zero bytes are the other halves of UTF-16.
-  std::erase_if(line, [](char c) { return c == '\0' || c == '\r'; });
+  std::erase(line, '\r');
   std::ranges::replace(line, '\t', ' ');
   return line.size() > kLongestLine ? "" : Printable(line);
 }
 
 ReadResult ForEachDocument(const std::string& text, const Visitor& visit) {
+  if (const auto decoded = ToUtf8(text)) return ForEachDocument(*decoded, visit);
+
   if (text.capacity() - text.size() < JsonDocument::kPadding) {
     std::string padded;
     padded.reserve(text.size() + JsonDocument::kPadding);
@@ -107,25 +102,25 @@ ReadResult ForEachDocument(const std::string& text, const Visitor& visit) {
   if (VisitAsJson(text, lines, visit)) return {};
 
   JsonDocument parsed;
-  ReadResult result = ConvertYaml(text, [&](const ConvertedYaml& yaml) -> ReadResult {
-    const auto root = parsed.Parse(yaml.json);
-    if (!root) return std::unexpected(ReadError{yaml.origins.front().position, root.error()});
-    Document document(*root, yaml.json, yaml.origins, lines);
-    if (!root->IsUnset()) visit(document);
-    return {};
+  const YamlResult converted = ConvertYaml(text, [&](const ConvertedYaml& yaml) {
+    return parsed.Parse(yaml.json).transform([&](Json root) {
+      Document document(root, yaml.json, yaml.origins, lines);
+      if (!root.IsUnset()) visit(document);
+    });
   });
-  if (result) return result;
+  if (converted) return {};
+  ReadError error{lines.PositionOf(converted.error().offset), converted.error().message};
   // Anything far above the error is inside some valid string.
-  const std::uint32_t last = result.error().position.line;
+  const std::uint32_t last = error.position.line;
   for (std::uint32_t line = std::max(last, 3U) - 2; line <= last; ++line) {
     const std::string_view cause = LikelyCause(lines.Line(line));
-    if (!cause.empty()) result.error().message = cause;
+    if (!cause.empty()) error.message = cause;
     // Braces in the middle of an earlier line may be text in a string, above a real mistake.
     if (cause == kTemplateCause && (line == last || Trim(lines.Line(line)).starts_with('{'))) {
-      result.error().is_template = true;
+      error.is_template = true;
     }
   }
-  return result;
+  return std::unexpected(error);
 }
 
 }  // namespace clustermark

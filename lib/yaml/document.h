@@ -20,7 +20,9 @@ class Lines {
  public:
   explicit Lines(std::string_view text) : text_(text) {}
 
-  Position PositionOf(const char* character);
+  Position PositionOf(std::size_t offset);
+
+  std::size_t OffsetOf(const char* character) const { return character - text_.data(); }
   std::string_view Line(std::size_t number);
 
  private:
@@ -30,7 +32,7 @@ class Lines {
   std::vector<std::size_t> starts_;
 };
 
-// Valid only during the visit.
+// One document of a file. It is valid only during the visit.
 class Document {
  public:
   Document(Json root, std::string_view json, std::span<const ConvertedYaml::Origin> origins,
@@ -38,9 +40,11 @@ class Document {
       : root_(root), json_(json), origins_(origins), lines_(lines), index_(json) {}
 
   Json root() const { return root_; }
-  // Of the field, or of its nearest ancestor if it is absent.
-  Position Locate(const FieldPath& path);
-  // That line, printable. Empty if it is too long to show.
+  // From the field's key to the end of its value. An absent field has its nearest ancestor's span,
+  // and one that an alias or a merge brought in has that of the alias.
+  Span SpanOf(const FieldPath& path);
+  Position Locate(const FieldPath& path) { return SpanOf(path).start; }
+  // Empty if the line is too long to show.
   std::string LineAt(Position position);
 
  private:

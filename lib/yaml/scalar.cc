@@ -1,15 +1,19 @@
 #include "yaml/scalar.h"
-
+#include <fmt/format.h>
 #include <algorithm>
+#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
 #include <initializer_list>
-
-#include <fmt/format.h>
+#include "base/text.h"
+#include "json/writer.h"
 
 namespace clustermark {
 namespace {
+
+// `.inf` and `.nan` resolve to this, which JSON cannot hold.
+constexpr std::string_view kNotFinite = "NaN";
 
 bool IsOneOf(std::string_view text, std::initializer_list<std::string_view> words) {
   return std::ranges::contains(words, text);
@@ -64,7 +68,7 @@ std::optional<std::string> ResolveFloat(std::string_view digits, bool negative) 
 }  // namespace
 
 std::optional<std::string> ResolvePlainScalar(std::string_view text) {
-  if (text.size() <= 5) {
+  if (text.empty() || (text.size() <= 5 && std::string_view("yYnNtTfFoO~.+-").contains(text[0]))) {
     if (auto word = ResolveWord(text)) return word;
   }
   if (!std::string_view("0123456789+-.").contains(text.front())) return std::nullopt;
@@ -73,6 +77,26 @@ std::optional<std::string> ResolvePlainScalar(std::string_view text) {
   if (text.front() != '.') std::erase(digits, '_');
   if (auto integer = ResolveInteger(digits, negative)) return integer;
   return ResolveFloat(digits, negative);
+}
+
+Result<> AppendScalar(std::string& json, std::string_view text, std::string_view tag,
+                      bool is_plain) {
+  constexpr std::string_view kCore = "tag:yaml.org,2002:";
+  const std::string_view type = tag.starts_with(kCore) ? tag.substr(kCore.size()) : "";
+  const bool is_typed = !type.empty() && IsOneOf(type, {"int", "float", "bool", "null"});
+  if (const auto typed = is_plain || is_typed ? ResolvePlainScalar(text) : std::nullopt) {
+    if (*typed == kNotFinite) return Fail("{} is a number that JSON cannot hold; quote it", text);
+    json += *typed;
+  } else if (is_typed) {
+    return Fail("{} is no !!{}", Quote(text), type);
+  } else if (type == "binary") {
+    const auto bytes = DecodeBase64(text);
+    if (!bytes) return Fail("the !!binary value is not base64");
+    AppendJsonString(json, *bytes);
+  } else {
+    AppendJsonString(json, text);
+  }
+  return {};
 }
 
 }  // namespace clustermark

@@ -1,17 +1,18 @@
-// What kubectl makes of an unquoted YAML scalar. It follows YAML 1.1, where `yes` is a boolean and
-// `0644` is octal; yaml-cpp leaves every scalar untyped.
+// What kubectl makes of a YAML scalar. It follows YAML 1.1, where `yes` is a boolean and `0644` is
+// octal; libyaml leaves every scalar untyped.
 #pragma once
 
 #include <optional>
-#include <string>
 #include <string_view>
+#include "base/result.h"
 
 namespace clustermark {
 
-// `.inf` and `.nan` resolve to this, which JSON cannot hold.
-inline constexpr std::string_view kNotFinite = "NaN";
-
-// The JSON for a null, boolean or number. Nothing for a string.
+// The JSON for an unquoted null, boolean or number. Nothing for a string.
 std::optional<std::string> ResolvePlainScalar(std::string_view text);
+
+// Appends its JSON. A plain scalar has neither a tag nor quotes.
+Result<> AppendScalar(std::string& json, std::string_view text, std::string_view tag,
+                      bool is_plain);
 
 }  // namespace clustermark

@@ -1,9 +1,7 @@
 #include "yaml/writer.h"
-
-#include <algorithm>
-
 #include <yaml-cpp/emitter.h>
-
+#include <algorithm>
+#include <cctype>
 #include "yaml/scalar.h"
 
 namespace clustermark {
@@ -22,12 +20,9 @@ bool MayBeBare(std::string_view text) {
          !text.ends_with(' ') && !ResolvePlainScalar(text);
 }
 
-// The emitter's own test of a string takes half of mutate's time, and a number's path has none.
-void WriteBare(std::string_view text, YAML::Emitter& out) { out.WriteIntegralType(text); }
-
 void WriteText(std::string_view text, YAML::Emitter& out) {
   if (MayBeBare(text)) {
-    WriteBare(text, out);
+    out << std::string(text);
   } else {
     // Escaping all but ASCII covers the characters that YAML 1.1 takes for line breaks.
     out << YAML::DoubleQuoted << YAML::EscapeNonAscii << std::string(text);
@@ -53,7 +48,7 @@ void Write(Json value, YAML::Emitter& out) {
   } else if (value.IsUnset()) {
     out << YAML::Null;
   } else {
-    WriteBare(value.Dump(), out);
+    out << value.Dump();
   }
 }
 

@@ -1,10 +1,9 @@
 #include "leaks/inputs.h"
-
 #include <algorithm>
 #include <array>
 #include <fstream>
-
 #include "scan/scanner.h"
+#include "yaml/encoding.h"
 
 namespace clustermark {
 namespace {
@@ -16,8 +15,7 @@ InputKind Sniff(Source& source) {
   source.KeepIfStream();
   std::string head = source.kept ? source.kept->substr(0, kHead) : std::string(kHead, '\0');
   if (!source.kept) std::ifstream(source.path).read(head.data(), kHead);
-  // Drops a byte-order mark, and the other halves of UTF-16.
-  std::erase_if(head, [](unsigned char c) { return c == 0 || c > 127; });
+  head = ToUtf8(head).value_or(head);
   // As a key of the file itself: an instance's start-up script may hold a manifest as text.
   if (("\n" + head).contains("\napiVersion:") || head.contains(R"("apiVersion":)"))
     return InputKind::kDump;

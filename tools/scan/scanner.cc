@@ -1,8 +1,7 @@
 #include "scan/scanner.h"
-
 #include <algorithm>
+#include <filesystem>
 #include <thread>
-
 #include "scan/objects.h"
 #include "system/threads.h"
 
@@ -14,9 +13,7 @@ constexpr unsigned kMostThreads = 8;
 
 }  // namespace
 
-bool HasMarker(std::string text, std::span<const std::string_view> markers) {
-  // Zero bytes are the other halves of UTF-16.
-  std::erase(text, '\0');
+bool HasMarker(std::string_view text, std::span<const std::string_view> markers) {
   return std::ranges::any_of(markers, [&](std::string_view word) { return text.contains(word); });
 }
 
@@ -63,8 +60,11 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
           {source.Name(), {}, "this is empty, as a command that failed leaves it"});
     }
     if (read) return;
-    if (source.discovered && !options.markers.empty() &&
-        !HasMarker(std::move(*text), options.markers)) {
+    // In another encoding no marker would be found. `._NAME` is binary data that macOS leaves.
+    const bool is_text = !text->contains('\0') ||
+                         std::filesystem::path(source.path).filename().native().starts_with("._");
+    if (source.discovered && !options.markers.empty() && is_text &&
+        !HasMarker(*text, options.markers)) {
       ++part.skipped;
     } else if (read.error().is_template && options.names_templates) {
       part.unchecked.push_back(

@@ -43,7 +43,7 @@ struct ScanOptions {
 Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
                  const std::function<void(const ScannedDocument&)>& visit);
 
-bool HasMarker(std::string text, std::span<const std::string_view> markers);
+bool HasMarker(std::string_view text, std::span<const std::string_view> markers);
 
 // For manifests that people wrote.
 ScanOptions ManifestScan();

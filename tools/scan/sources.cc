@@ -1,12 +1,11 @@
 #include "scan/sources.h"
-
 #include <algorithm>
 #include <array>
 #include <filesystem>
 #include <set>
-
 #include "base/text.h"
 #include "system/files.h"
+#include "yaml/encoding.h"
 
 namespace clustermark {
 namespace {
@@ -93,7 +92,9 @@ class Walk {
 
 Result<std::string> Source::Read() const {
   if (!error.empty()) return std::unexpected(error);
-  return kept ? *kept : ReadFile(path);
+  Result<std::string> text = kept ? *kept : ReadFile(path);
+  if (auto decoded = text ? ToUtf8(*text) : std::nullopt) return std::move(*decoded);
+  return text;
 }
 
 void Source::KeepIfStream() {

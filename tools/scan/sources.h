@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include "base/result.h"
-
 namespace clustermark {
 
 struct Source {
@@ -22,6 +20,7 @@ struct Source {
   std::optional<std::string> kept;
 
   std::string Name() const { return path == "-" ? "<stdin>" : path; }
+  // As UTF-8.
   Result<std::string> Read() const;
   // Lets standard input or a pipe be read more than once.
   void KeepIfStream();
