@@ -1,14 +1,11 @@
 // A place in a file, and what can go wrong there.
 #pragma once
 
+#include <fmt/format.h>
 #include <cstdint>
 #include <expected>
 #include <string>
 #include <string_view>
-
-#include <fmt/format.h>
-
-#include "base/text.h"
 
 namespace clustermark {
 
@@ -26,9 +23,8 @@ struct Span {
 
 // `file:line:column`, as far as it is known.
 inline std::string Place(std::string_view file, Position position) {
-  return position.line == 0
-             ? Printable(file)
-             : fmt::format("{}:{}:{}", Printable(file), position.line, position.column);
+  return position.line == 0 ? std::string(file)
+                            : fmt::format("{}:{}:{}", file, position.line, position.column);
 }
 
 struct ReadError {

@@ -26,9 +26,9 @@ ApiError ErrorFrom(const HttpAnswer& answer) {
   }
   JsonDocument status;
   std::string_view message = status.Parse(answer.body).value_or(Json())["message"].Text();
-  if (!message.empty()) return {answer.status, Printable(message)};
+  if (!message.empty()) return {answer.status, std::string(message)};
   return {answer.status, fmt::format("the API server answered {}: {}", answer.status,
-                                     Printable(Trim(answer.body).substr(0, 200)))};
+                                     Trim(answer.body).substr(0, 200))};
 }
 
 Duration RetryDelay(const HttpAnswer& answer) {

@@ -20,7 +20,6 @@ namespace clustermark {
 struct ApiError {
   // The HTTP status. Zero when no answer came.
   int status = 0;
-  // Printable.
   std::string message;
   // The connection was lost on the way, so a read is worth repeating at once.
   bool dropped = false;

@@ -23,7 +23,7 @@ Result<Credential> RunPlugin(const ExecPlugin& plugin) {
   const auto output = Capture(program, interactive);
   if (!output) {
     return Fail("the kubeconfig's exec plugin {} {}{}{}", name, output.error(),
-                plugin.install_hint.empty() ? "" : ". ", Printable(plugin.install_hint));
+                plugin.install_hint.empty() ? "" : ". ", plugin.install_hint);
   }
   JsonDocument document;
   const Json status = document.Parse(*output).value_or(Json())["status"];
@@ -62,7 +62,7 @@ Result<Credential> Credentials::Fetch() const {
     if (!current_.token.empty()) credential.token = current_.token;
     if (token && !Trim(*token).empty()) credential.token = Trim(*token);
     if (credential.token.empty()) {
-      return Fail("the token file {}: {}", Printable(access_.token_file), token.error_or("empty"));
+      return Fail("the token file {}: {}", access_.token_file, token.error_or("empty"));
     }
     // The kubelet replaces a token at least two minutes before it expires.
     credential.stale_at = Clock::now() + std::chrono::minutes(1);

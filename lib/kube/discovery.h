@@ -22,7 +22,7 @@ struct ServedKind {
   bool Can(std::string_view verb) const;
 };
 
-// A part of the cluster that could not be read. The cause is printable.
+// A part of the cluster that could not be read.
 struct ListFailure {
   std::string what;
   std::string cause;

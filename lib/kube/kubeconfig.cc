@@ -1,6 +1,7 @@
 #include "kube/kubeconfig.h"
 #include <filesystem>
 #include <list>
+#include "base/text.h"
 #include "kube/proxy.h"
 #include "system/files.h"
 #include "yaml/document.h"
@@ -25,7 +26,7 @@ struct Entry {
     }
     if (Text(key).empty()) return "";
     return ReadFile(folder / Text(key)).transform_error([&](const std::string& cause) {
-      return fmt::format("the kubeconfig's {} {}: {}", key, Printable(Text(key)), cause);
+      return fmt::format("the kubeconfig's {} {}: {}", key, Text(key), cause);
     });
   }
 };
@@ -35,7 +36,7 @@ class Kubeconfig {
  public:
   Result<> Add(const fs::path& path) {
     const auto text = ReadFile(path);
-    if (!text) return Fail("kubeconfig {}: {}", Printable(path.string()), text.error());
+    if (!text) return Fail("kubeconfig {}: {}", path.string(), text.error());
     const ReadResult read = ForEachDocument(*text, [&](const Document& document) {
       File& file = files_.emplace_back(JsonDocument(), fs::absolute(path).parent_path());
       std::ignore = file.document.Parse(document.root().Dump());

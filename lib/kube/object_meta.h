@@ -22,7 +22,7 @@ struct ObjectMeta {
 
   static ObjectMeta Of(const Resource& resource, Json object);
   std::string Path() const { return resource.Path(name_space, name); }
-  // `Machine openshift-machine-api/worker-a`, printable.
+  // `Machine openshift-machine-api/worker-a`.
   std::string Describe() const;
   bool Has(std::string_view finalizer) const;
 };

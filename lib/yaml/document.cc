@@ -1,5 +1,6 @@
 #include "yaml/document.h"
 #include <algorithm>
+#include "base/text.h"
 #include "yaml/encoding.h"
 
 namespace clustermark {
@@ -87,7 +88,7 @@ std::string Document::LineAt(Position position) {
   std::string line(lines_.Line(position.line).substr(0, 4 * kLongestLine));
   std::erase(line, '\r');
   std::ranges::replace(line, '\t', ' ');
-  return line.size() > kLongestLine ? "" : Printable(line);
+  return line.size() > kLongestLine ? "" : line;
 }
 
 ReadResult ForEachDocument(const std::string& text, const Visitor& visit) {

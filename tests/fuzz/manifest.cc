@@ -7,7 +7,8 @@ extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   const app::Source source{.path = "fuzz.yaml", .kept = std::string(data, size)};
   const app::Report report =
       MutateFiles({&source, 1}, "", {{.id = "demo-x7k2p"}}, app::MutateOutput::kYaml).report;
-  for (const auto format : {app::AsText, app::AsJson, app::AsSarif, app::AsJunit, app::AsGithub}) {
+  if (app::AsText(report, {}).text().contains('\x1b')) std::abort();
+  for (const auto format : {app::AsJson, app::AsSarif, app::AsJunit, app::AsGithub}) {
     if (format(report, {}).contains('\x1b')) std::abort();
   }
   return 0;

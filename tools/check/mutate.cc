@@ -26,14 +26,12 @@ std::vector<Change> ChangesIn(const ScannedDocument& scanned, std::string_view n
   return changes;
 }
 
-std::string Diff(const ScannedDocument& scanned, const std::vector<Change>& changes) {
-  std::string text;
+Printout Diff(const ScannedDocument& scanned, const std::vector<Change>& changes) {
+  Printout text;
   for (const auto& [at, object, edits] : changes) {
-    text += fmt::format("{}: {}\n", Place(scanned.file, scanned.document.Locate(at)),
-                        object.Describe());
+    text.Line("{}: {}", Place(scanned.file, scanned.document.Locate(at)), object.Describe());
     for (const Edit& edit : edits) {
-      text += fmt::format("+ {}{}: {}\n", edit.Target().ToString(), edit.key ? "" : "[]",
-                          Quote(edit.value));
+      text.Line("+ {}{}: {}", edit.Target().ToString(), edit.key ? "" : "[]", Quote(edit.value));
     }
   }
   return text;
@@ -55,17 +53,18 @@ std::string Rewrite(Json root, const std::vector<Change>& changes, MutateOutput 
 
 Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space,
                     const Policy& policy, MutateOutput output) {
-  std::vector<std::string> texts(sources.size());
+  std::vector<Printout> texts(sources.size());
   Mutated mutated;
   // The output stands for all the files, so one of any kind that is left out would be pruned.
   const ScanOptions options = output == MutateOutput::kDiff ? ManifestScan() : ScanOptions();
   mutated.report = ScanFiles(sources, options, [&](const ScannedDocument& scanned) {
     const std::vector<Change> changes = ChangesIn(scanned, name_space, policy);
-    texts[scanned.source_index] += output == MutateOutput::kDiff
-                                       ? Diff(scanned, changes)
-                                       : Rewrite(scanned.document.root(), changes, output);
+    texts[scanned.source_index] +=
+        output == MutateOutput::kDiff
+            ? Diff(scanned, changes)
+            : Printout::Encoded(Rewrite(scanned.document.root(), changes, output));
   });
-  for (const std::string& text : texts) mutated.text += text;
+  for (const Printout& text : texts) mutated.text += text;
   return mutated;
 }
 

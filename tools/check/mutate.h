@@ -2,15 +2,17 @@
 // of them would drop other controllers' entries.
 #pragma once
 
+#include "base/printout.h"
 #include "policy/engine.h"
-#include "scan/scanner.h"
+#include "scan/sources.h"
+#include "survey/report.h"
 
 namespace clustermark {
 
 enum class MutateOutput { kYaml, kJson, kDiff };
 
 struct Mutated {
-  std::string text;
+  Printout text;
   // What `check` would say of the result.
   Report report;
 };

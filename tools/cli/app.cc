@@ -95,7 +95,7 @@ std::optional<Exit> Parse(CLI::App& app, const std::vector<std::string>& words) 
   try {
     app.parse(std::vector(words.rbegin(), words.rend()));
     if (!app.get_subcommands().empty()) return std::nullopt;
-    PrintError(app.help());
+    PrintError(Printout::Encoded(app.help()));
   } catch (const CLI::Success& request) {
     app.exit(request);
     return Exit::kClean;
@@ -103,11 +103,12 @@ std::optional<Exit> Parse(CLI::App& app, const std::vector<std::string>& words) 
     // A mistyped flag is the cause, when a required one then seems to be missing.
     const std::vector<std::string> unknown = app.remaining(true);
     const auto commands = app.get_subcommands();
-    PrintError(fmt::format(
-        "error: {}\nSee '{}{} --help'.\n",
-        unknown.empty() ? Printable(error.what())
-                        : DescribeUnknown(unknown.front(), unknown.front() == words.front()),
-        app.get_name(), commands.empty() ? "" : " " + commands.front()->get_name()));
+    PrintErrorLine("error: {}",
+                   unknown.empty()
+                       ? error.what()
+                       : DescribeUnknown(unknown.front(), unknown.front() == words.front()));
+    PrintErrorLine("See '{}{} --help'.", app.get_name(),
+                   commands.empty() ? "" : " " + commands.front()->get_name());
   }
   return Exit::kFailed;
 }
@@ -118,7 +119,7 @@ Result<Exit> RunGuarded(Command& command) {
     if (const auto flushed = FlushOutput(); outcome && !flushed) return Propagate(flushed);
     return outcome;
   } catch (const std::exception& error) {
-    return Fail("{}", Printable(error.what()));
+    return Fail("{}", error.what());
   }
 }
 
@@ -127,7 +128,7 @@ Result<Exit> RunGuarded(Command& command) {
 int RunCommandLine(std::span<char*> arguments) {
   const std::vector<std::string> words(arguments.begin() + 1, arguments.end());
   if (!words.empty() && words.front() == "__complete") {
-    for (const auto& word : Complete(kCommands, std::span(words).subspan(1))) Print(word + "\n");
+    for (const auto& word : Complete(kCommands, std::span(words).subspan(1))) PrintLine("{}", word);
     return 0;
   }
   const bool is_plugin = std::filesystem::path(arguments[0]).filename() == "kubectl-clustermark";
@@ -148,7 +149,7 @@ int RunCommandLine(std::span<char*> arguments) {
   }
   if (const auto status = Parse(app, NormalizeArguments(words))) return static_cast<int>(*status);
   const Result<Exit> outcome = RunGuarded(*commands.at(app.get_subcommands().front()));
-  if (!outcome) PrintError(fmt::format("error: {}\n", outcome.error()));
+  if (!outcome) PrintErrorLine("error: {}", outcome.error());
   return static_cast<int>(outcome.value_or(Exit::kFailed));
 }
 

@@ -99,7 +99,7 @@ Result<Cluster> IdentityFlags::AgreeWith(const SourcedCluster& own) {
     return Fail(
         "the id from {} is {}, but that of {} is {}; is the context right, and are the files this "
         "cluster's?",
-        Printable(source_), Quote(given->id), Printable(own.source), Quote(own.cluster.id));
+        source_, Quote(given->id), own.source, Quote(own.cluster.id));
   }
   // A bare id says nothing of the platform, or of where destroy searches.
   return given && file_.empty() ? Complete(own.cluster) : given;
@@ -130,11 +130,11 @@ Result<Policy> IdentityFlags::FindLivePolicy() {
   if (!policy || !config_file.empty()) return policy;
   if (installed) {
     if (!installed->config) return Propagate(installed->config);
-    PrintError(
-        fmt::format("note: using the config in {}; --config gives another\n", installed->source));
+    PrintErrorLine("note: using the config in {}; --config gives another", installed->source);
     policy->config = *installed->config;
   } else if (installed.error().Forbidden()) {
-    PrintError("note: an installed config may not be read, so the defaults apply; see --config\n");
+    PrintErrorLine(
+        "note: an installed config may not be read, so the defaults apply; see --config");
   }
   return policy;
 }

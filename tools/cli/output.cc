@@ -1,25 +1,21 @@
 #include "cli/output.h"
-
 #include <sys/stat.h>
 #include <unistd.h>
-
 #include <cstdio>
-
-#include "base/text.h"
 #include "system/process.h"
 
 namespace clustermark {
 
-void Print(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); }
+void Print(const Printout& text) { std::fwrite(text.text().data(), 1, text.text().size(), stdout); }
 
-void PrintError(std::string_view text) {
+void PrintError(const Printout& text) {
   std::fflush(stdout);
-  std::fwrite(text.data(), 1, text.size(), stderr);
+  std::fwrite(text.text().data(), 1, text.text().size(), stderr);
 }
 
 void PrintListFailures(std::span<const ListFailure> list_failures) {
   for (const auto& [what, cause] : list_failures) {
-    PrintError(fmt::format("error: cannot list {}: {}\n", Printable(what), cause));
+    PrintErrorLine("error: cannot list {}: {}", what, cause);
   }
 }
 
@@ -34,7 +30,7 @@ Result<bool> ConfirmPlan(bool yes) {
   if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
     return Fail("the plan could not be written to standard output, so nothing was changed");
   }
-  if (!yes) PrintError("Nothing was changed. To do this, add --yes.\n");
+  if (!yes) PrintErrorLine("Nothing was changed. To do this, add --yes.");
   return yes;
 }
 
@@ -45,7 +41,7 @@ bool WantsColour() {
 
 void ShowProgress(std::size_t done, std::size_t total) {
   if (isatty(STDERR_FILENO) != 1) return;
-  PrintError(done < total ? fmt::format("\r{} of {}", done, total) : "\r\x1b[K");
+  PrintError(Printout::Encoded(done < total ? fmt::format("\r{} of {}", done, total) : "\r\x1b[K"));
 }
 
 }  // namespace clustermark

@@ -4,15 +4,23 @@
 
 #include <cstddef>
 #include <span>
-#include <string_view>
-
-#include "cli/command.h"
+#include "base/printout.h"
 #include "kube/discovery.h"
 
 namespace clustermark {
 
-void Print(std::string_view text);
-void PrintError(std::string_view text);
+void Print(const Printout& text);
+void PrintError(const Printout& text);
+
+template <typename... Args>
+void PrintLine(fmt::format_string<Args...> format, Args&&... args) {
+  Print(Printout().Line(format, std::forward<Args>(args)...));
+}
+
+template <typename... Args>
+void PrintErrorLine(fmt::format_string<Args...> format, Args&&... args) {
+  PrintError(Printout().Line(format, std::forward<Args>(args)...));
+}
 void PrintListFailures(std::span<const ListFailure> list_failures);
 
 // Fails if any result was lost, as on a full disk. A reader that has left is no failure.

@@ -24,14 +24,16 @@ void ReportFlags::Define(Flags& flags, const std::vector<std::string>& more_form
 }
 
 Exit ReportFlags::Finish(const Report& report, std::string_view command) const {
-  const std::map<std::string_view, decltype(&AsText)> writers = {
-      {"text", AsText},   {"json", AsJson},     {"junit", AsJunit},
-      {"sarif", AsSarif}, {"github", AsGithub}, {"openreports", AsOpenReport}};
-  if (const auto writer = writers.find(format); writer != writers.end()) {
-    Print(writer->second(report, {command, kVersion, WantsColour(), strict}));
-  }
+  const std::map<std::string_view, decltype(&AsJson)> writers = {{"json", AsJson},
+                                                                 {"junit", AsJunit},
+                                                                 {"sarif", AsSarif},
+                                                                 {"github", AsGithub},
+                                                                 {"openreports", AsOpenReport}};
+  const ReportStyle style{command, kVersion, WantsColour(), strict};
+  if (format == "text") Print(AsText(report, style));
+  if (writers.contains(format)) Print(Printout::Encoded(writers.at(format)(report, style)));
   PrintError(DiagnosticsAsText(report));
-  (format == "text" ? Print : PrintError)(ClustersAsText(report) + report.Summary() + "\n");
+  (format == "text" ? Print : PrintError)(ClustersAsText(report).Line("{}", report.Summary()));
   return StatusOf(report);
 }
 

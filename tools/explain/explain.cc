@@ -1,8 +1,7 @@
 #include "explain/explain.h"
-
 #include <algorithm>
+#include <iterator>
 #include <map>
-
 #include "base/text.h"
 #include "explain/finalizers.h"
 #include "kube/list_many.h"
@@ -84,8 +83,8 @@ class Investigation {
     if (!kind.untouched || !namespace_is_terminating) return;
     kind.causes.push_back(
         fmt::format("The namespace controller has not yet deleted {} of {}, such as {}.",
-                    Count(kind.untouched_count, "object"),
-                    Printable(kind.untouched->resource.FullName()), Quote(kind.untouched->name)));
+                    Count(kind.untouched_count, "object"), kind.untouched->resource.FullName(),
+                    Quote(kind.untouched->name)));
     NoteRefusal(Delete(client_, *kind.untouched, {.dry_run = true}), "Nobody can delete",
                 *kind.untouched, kind.causes);
   }
@@ -125,13 +124,13 @@ void AddNamespaceCauses(Json name_space, const Discovery& discovery,
     causes.push_back(fmt::format(
         "The API service for {} is unavailable ({}), and no namespace finishes without it. Repair "
         "it, or delete it if its server is gone for good: see `kubectl get apiservices`.",
-        Printable(api_version), cause));
+        api_version, cause));
   }
   for (const Json condition : name_space["status"]["conditions"].Items()) {
     if (condition["status"].Text() != "True" || !condition["type"].Text().ends_with("Failure")) {
       continue;
     }
-    causes.push_back("The namespace controller says: " + Printable(condition["message"].Text()));
+    causes.push_back(fmt::format("The namespace controller says: {}", condition["message"].Text()));
   }
   for (const std::string& finalizer : name_space["spec"]["finalizers"].Strings()) {
     if (finalizer == "kubernetes") continue;

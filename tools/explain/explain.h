@@ -8,7 +8,6 @@
 
 namespace clustermark {
 
-// All text but the finalizer's name is printable.
 struct Hold {
   std::string finalizer;
   std::string cleared_by;

@@ -4,8 +4,7 @@
 namespace clustermark {
 namespace {
 
-struct Node {
-  std::string text;
+struct Node { std::string text;
   std::vector<Node> children;
 };
 
@@ -20,7 +19,7 @@ Node NodeOf(const Terminating& object, const ExplainStyle& style) {
   Node node{fmt::format("{}, terminating for {}", stored.Describe(),
                         FormatAge(style.now - *stored.deleted_at))};
   for (const Hold& hold : object.holds) {
-    Node finalizer{"finalizer " + Printable(hold.finalizer), {{"cleared by: " + hold.cleared_by}}};
+    Node finalizer{"finalizer " + hold.finalizer, {{"cleared by: " + hold.cleared_by}}};
     for (const std::string& wait : hold.waits_for) {
       finalizer.children.push_back({"waits for: " + wait});
     }
@@ -34,24 +33,28 @@ Node NodeOf(const Terminating& object, const ExplainStyle& style) {
   return node;
 }
 
-void Draw(const Node& node, const std::string& indent, std::string& text) {
-  text.append(node.text).push_back('\n');
+void Draw(const Node& node, const std::string& indent, Printout& text) {
+  text.Line("{}", node.text);
   for (const Node& child : node.children) {
     const bool is_last = &child == &node.children.back();
-    text.append(indent).append(is_last ? "└─ " : "├─ ");
+    text.Add(indent).Add(is_last ? "└─ " : "├─ ");
     Draw(child, indent + (is_last ? "   " : "│  "), text);
   }
 }
 
 std::string_view Conclusion(const Explanation& explanation) {
   if (!explanation.list_failures.empty())
-    return "This was a partial look, so more may be in the way.\n";
-  if (!explanation.IsStuck()) return "Nothing is stuck.\n";
+    return "This was a partial look, so more may be in the way.";
+  if (!explanation.IsStuck()) return "Nothing is stuck.";
   const bool is_explained = !explanation.target.holds.empty() || !explanation.contents.empty() ||
                             !explanation.causes.empty();
   return is_explained ? ""
                       : "No finalizer or object holds it. If it stays, check that "
-                        "kube-controller-manager is running.\n";
+                        "kube-controller-manager is running.";
+}
+
+JsonTree Sentences(const std::vector<std::string>& texts) {
+  return texts | std::views::transform(Printable) | std::ranges::to<std::vector>();
 }
 
 JsonTree TreeOf(const Terminating& object, const ExplainStyle& style) {
@@ -66,7 +69,7 @@ JsonTree TreeOf(const Terminating& object, const ExplainStyle& style) {
   for (const Hold& hold : object.holds) {
     tree["finalizers"].push_back({{"name", hold.finalizer},
                                   {"clearedBy", hold.cleared_by},
-                                  {"waitsFor", hold.waits_for},
+                                  {"waitsFor", Sentences(hold.waits_for)},
                                   {"leaksIfForced", hold.if_forced},
                                   {"release", ReleaseCommand(stored, hold, style)}});
   }
@@ -75,28 +78,29 @@ JsonTree TreeOf(const Terminating& object, const ExplainStyle& style) {
 
 }  // namespace
 
-std::string ExplanationAsText(const Explanation& explanation, const ExplainStyle& style) {
+Printout ExplanationAsText(const Explanation& explanation, const ExplainStyle& style) {
   Node root = NodeOf(explanation.target, style);
   for (const Terminating& object : explanation.contents) {
     root.children.push_back(NodeOf(object, style));
   }
   for (const std::string& cause : explanation.causes) root.children.push_back({cause});
   for (const auto& [what, cause] : explanation.list_failures) {
-    root.children.push_back({fmt::format("Could not list {}: {}", Printable(what), cause)});
+    root.children.push_back({fmt::format("Could not list {}: {}", what, cause)});
   }
-  std::string text;
+  Printout text;
   Draw(root, "", text);
-  return text.append(Conclusion(explanation));
+  const std::string_view conclusion = Conclusion(explanation);
+  return conclusion.empty() ? text : text.Line("{}", conclusion);
 }
 
 std::string ExplanationAsJson(const Explanation& explanation, const ExplainStyle& style) {
   JsonTree tree = {{"stuck", explanation.IsStuck()},
                    {"complete", explanation.list_failures.empty()},
                    {"target", TreeOf(explanation.target, style)},
-                   {"causes", explanation.causes},
+                   {"causes", Sentences(explanation.causes)},
                    {"unread", JsonTree::array()}};
   for (const auto& [what, cause] : explanation.list_failures) {
-    tree["unread"].push_back({{"what", what}, {"cause", cause}});
+    tree["unread"].push_back({{"what", what}, {"cause", Printable(cause)}});
   }
   JsonTree& contents = tree["contents"] = JsonTree::array();
   for (const Terminating& object : explanation.contents) contents.push_back(TreeOf(object, style));

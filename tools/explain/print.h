@@ -2,7 +2,7 @@
 #pragma once
 
 #include <string>
-
+#include "base/printout.h"
 #include "explain/explain.h"
 
 namespace clustermark {
@@ -13,7 +13,7 @@ struct ExplainStyle {
   std::string cluster_arguments;
 };
 
-std::string ExplanationAsText(const Explanation& explanation, const ExplainStyle& style);
+Printout ExplanationAsText(const Explanation& explanation, const ExplainStyle& style);
 std::string ExplanationAsJson(const Explanation& explanation, const ExplainStyle& style);
 
 }  // namespace clustermark

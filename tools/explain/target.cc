@@ -28,12 +28,11 @@ Result<Target> FindTarget(KubeClient& client, const Discovery& discovery,
   }
   const std::vector<Resource> candidates = discovery.Named(parts[0]);
   if (candidates.empty()) {
-    return Fail("the cluster serves no kind {}{}; `kubectl api-resources` lists them",
-                Quote(parts[0]),
-                discovery.list_failures.empty()
-                    ? ""
-                    : fmt::format(", unless in {}, which is unavailable",
-                                  Printable(discovery.list_failures.front().what)));
+    return Fail(
+        "the cluster serves no kind {}{}; `kubectl api-resources` lists them", Quote(parts[0]),
+        discovery.list_failures.empty() ? ""
+                                        : fmt::format(", unless in {}, which is unavailable",
+                                                      discovery.list_failures.front().what));
   }
   std::vector<Target> found;
   std::string absent;

@@ -40,10 +40,10 @@ std::vector<std::string> MachineWaits(const Evidence& evidence) {
     }
   }
   if (const Json drained = Condition(machine, "Drained"); drained["status"].Text() == "False") {
-    waits.push_back("the node to drain: " + Printable(drained["message"].Text()));
+    waits.push_back(fmt::format("the node to drain: {}", drained["message"].Text()));
   }
   if (const std::string_view error = root["status"]["errorMessage"].Text(); !error.empty()) {
-    waits.push_back("the cloud, which said: " + Printable(error));
+    waits.push_back(fmt::format("the cloud, which said: {}", error));
   }
   return waits;
 }

@@ -1,5 +1,5 @@
 // Reads from an object what its finalizer's controller is probably waiting for. Each gives
-// printable phrases, or none when the object shows nothing in particular.
+// phrases, or none when the object shows nothing in particular.
 #pragma once
 
 #include "explain/finalizers.h"

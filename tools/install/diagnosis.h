@@ -1,4 +1,4 @@
-// The outcome of one of doctor's checks. All its text is printable.
+// The outcome of one of doctor's checks.
 #pragma once
 
 #include <string>

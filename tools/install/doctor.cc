@@ -161,9 +161,8 @@ class Doctor {
     if (footprint_.list_failures.empty())
       return Healthy(check, "ours is only on kinds under teardown");
     const auto& [what, cause] = footprint_.list_failures.front();
-    return Unknown(
-        check, fmt::format("could not list {}, such as {}: {}",
-                           Count(footprint_.list_failures.size(), "kind"), Printable(what), cause));
+    return Unknown(check, fmt::format("could not list {}, such as {}: {}",
+                                      Count(footprint_.list_failures.size(), "kind"), what, cause));
   }
 
   KubeClient& client_;

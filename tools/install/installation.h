@@ -20,7 +20,6 @@ std::array<Resource, 2> RegistrationKinds();
 Resource DeploymentKind();
 
 struct InstalledConfig {
-  // Printable.
   std::string source;
   Result<Config> config;
 };

@@ -43,7 +43,7 @@ Result<> ConfirmGone(KubeClient& client, const ObjectMeta& object) {
     }
     if (waited >= 5s) {
       return Fail("{} is still held by {}; `clustermark explain` says why", object.Describe(),
-                  Printable(FirstFew(now.finalizers, 5)));
+                  FirstFew(now.finalizers, 5));
     }
     Sleep({}, 250ms);
   }
@@ -104,11 +104,11 @@ Result<Footprint> ReleaseAll(KubeClient& client, std::vector<ObjectMeta> held) {
 
 }  // namespace
 
-std::string DescribeUninstall(const Footprint& footprint) {
-  std::string plan;
+Printout DescribeUninstall(const Footprint& footprint) {
+  Printout plan;
   const auto add = [&](std::string_view step, const std::vector<ObjectMeta>& objects) {
-    if (!objects.empty()) plan += fmt::format("{}:\n", step);
-    for (const ObjectMeta& object : objects) plan += "  " + object.Describe() + "\n";
+    if (!objects.empty()) plan.Line("{}:", step);
+    for (const ObjectMeta& object : objects) plan.Line("  {}", object.Describe());
   };
   add("Unregister", footprint.registrations);
   add("Stop", Servers(footprint));

@@ -3,14 +3,13 @@
 #pragma once
 
 #include <functional>
-#include <string>
-
+#include "base/printout.h"
 #include "install/installation.h"
 
 namespace clustermark {
 
 // Empty when nothing is left to remove.
-std::string DescribeUninstall(const Footprint& footprint);
+Printout DescribeUninstall(const Footprint& footprint);
 
 // `say` hears of each finished step. Gives what could not be searched for our finalizer.
 Result<std::vector<ListFailure>> Uninstall(KubeClient& client, const Footprint& footprint,

@@ -1,9 +1,5 @@
 #include "leaks/guide.h"
-
 #include <ranges>
-
-#include <fmt/ranges.h>
-
 #include "base/text.h"
 #include "platform/platform.h"
 
@@ -23,33 +19,36 @@ std::string WithId(std::string_view text, const Cluster& cluster) {
   return Replace(Replace(text, "<id>", cluster.id), "<where>", where);
 }
 
-std::string Listing(const Platform& platform, const Cluster& cluster) {
+Printout Listing(const Platform& platform, const Cluster& cluster) {
   const std::string commands = WithId(platform.listing, cluster);
-  return fmt::format("  {}\n", fmt::join(Split(commands, '\n'), "\n  "));
+  Printout text;
+  for (const std::string_view command : Split(commands, '\n')) text.Line("  {}", command);
+  return text;
 }
 
 }  // namespace
 
-std::string DestroyGuide(const Cluster& cluster) {
-  std::string text;
+Printout DestroyGuide(const Cluster& cluster) {
+  Printout text;
   for (const Platform& platform : Platforms()) {
     if (!cluster.platform.empty() && cluster.platform != platform.name) continue;
-    text += fmt::format("{}On {}, destroy matches {}.\n", text.empty() ? "" : "\n", platform.name,
-                        WithId(platform.destroy_matches, cluster));
+    if (!text.text().empty()) text.Line("");
+    text.Line("On {}, destroy matches {}.", platform.name,
+              WithId(platform.destroy_matches, cluster));
     for (const auto& [noun, place] : cluster.scope) {
-      text += fmt::format("The cluster's {} is {}.\n", noun, Quote(place));
+      text.Line("The cluster's {} is {}.", noun, Quote(place));
     }
     if (platform.listing.empty()) continue;
-    text += IsReadable(platform.name)
-                ? "List what is there, and give the files to `clustermark leaks --inventory`:\n"
-                : "List what is there, and compare it with `oc get machines,nodes,pv -A`:\n";
+    text.Line("List what is there, and {}:",
+              IsReadable(platform.name) ? "give the files to `clustermark leaks --inventory`"
+                                        : "compare it with `oc get machines,nodes,pv -A`");
     text += Listing(platform, cluster);
   }
   return text;
 }
 
-std::string ReadableListings(const Cluster& cluster) {
-  std::string text;
+Printout ReadableListings(const Cluster& cluster) {
+  Printout text;
   for (const Platform& platform : Platforms()) {
     if (IsReadable(cluster.platform) ? cluster.platform == platform.name
                                      : IsReadable(platform.name)) {

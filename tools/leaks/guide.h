@@ -1,16 +1,15 @@
 // Says what destroy matches, and how to list it, on any platform.
 #pragma once
 
-#include <string>
-
+#include "base/printout.h"
 #include "model/cluster.h"
 
 namespace clustermark {
 
 // For every platform when the cluster's is unknown.
-std::string DestroyGuide(const Cluster& cluster);
+Printout DestroyGuide(const Cluster& cluster);
 
 // The commands whose output `leaks` reads: of the cluster's cloud, or else of both.
-std::string ReadableListings(const Cluster& cluster);
+Printout ReadableListings(const Cluster& cluster);
 
 }  // namespace clustermark

@@ -147,7 +147,7 @@ void NoteCoverage(const Usage& usage, const Matching& matching, Report& report) 
              "in use but in no listing: {}, such as {}; add the listings that `clustermark leaks` "
              "prints, or delete the objects whose resources are gone",
              Count(matching.unlisted.size(), "resource"),
-             Printable(fmt::to_string(fmt::join(matching.unlisted | std::views::take(3), ", "))))});
+             fmt::join(matching.unlisted | std::views::take(3), ", "))});
   }
   report.notes.push_back({.message = "only the listed kinds of resource are covered: no snapshots, "
                                      "buckets, addresses or DNS records"});

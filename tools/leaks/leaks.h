@@ -12,7 +12,6 @@ namespace clustermark {
 
 // For the admin to review, never run by clustermark.
 struct Repair {
-  // Printable.
   std::string comment;
   // Quoted for a shell. Empty when no command would help.
   std::string command;

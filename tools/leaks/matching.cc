@@ -82,7 +82,7 @@ class Matcher {
     std::optional<Dependency>& known = matching_.dependencies[index];
     // What a PersistentVolume says of its volume stands.
     if (!known || attached.kind == CloudKind::kSecurityGroup) {
-      AddDependency(index, {fmt::format("{}, through {}", held->user, Printable(holder.id)),
+      AddDependency(index, {fmt::format("{}, through {}", held->user, holder.id),
                             std::min(held->origin, OriginByName(attached, holder))});
     }
     if (!known) return;

@@ -10,7 +10,6 @@
 namespace clustermark {
 
 struct Dependency {
-  // Printable.
   std::string user;
   Origin origin = Origin::kBorrowed;
   // It is deleted with its instance.

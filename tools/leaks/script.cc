@@ -1,7 +1,4 @@
 #include "leaks/script.h"
-
-#include <fmt/ranges.h>
-
 #include "report/formats.h"
 
 namespace clustermark {
@@ -73,17 +70,19 @@ std::string UnmarkCommand(const CloudResource& resource, const Cluster& cluster,
                                                    : Flag("--tags", fmt::format("Key={}", key)));
 }
 
-std::string AsScript(std::span<const Repair> repairs, const Report& report) {
-  std::string script =
-      "#!/bin/sh\n"
-      "# Review this before you run it: destroy deletes whatever is marked owned.\n"
-      "set -eu\n";
+Printout AsScript(std::span<const Repair> repairs, const Report& report) {
+  Printout script;
+  script.Line("#!/bin/sh")
+      .Line("# Review this before you run it: destroy deletes whatever is marked owned.")
+      .Line("set -eu");
   for (const auto& [comment, command, needs_decision] : repairs) {
-    script += fmt::format("\n# {}\n", comment);
-    if (!command.empty()) script += fmt::format("{}{}\n", needs_decision ? "# " : "", command);
+    script.Line("").Line("# {}", comment);
+    if (!command.empty()) script.Line("{}{}", needs_decision ? "# " : "", command);
   }
-  const std::string diagnostics = DiagnosticsAsText(report) + ClustersAsText(report);
-  return script + fmt::format("\n# {}\n", fmt::join(Split(Trim(diagnostics), '\n'), "\n# "));
+  script.Line("");
+  const std::string notes = (DiagnosticsAsText(report) += ClustersAsText(report)).text();
+  for (const std::string_view note : Split(Trim(notes), '\n')) script.Line("# {}", note);
+  return script;
 }
 
 }  // namespace clustermark

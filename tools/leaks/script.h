@@ -3,7 +3,7 @@
 
 #include <span>
 #include <string>
-
+#include "base/printout.h"
 #include "leaks/leaks.h"
 #include "platform/marks.h"
 
@@ -15,6 +15,6 @@ std::string UnmarkCommand(const CloudResource& resource, const Cluster& cluster,
                           std::string_view key);
 
 // It ends with what the report does not cover.
-std::string AsScript(std::span<const Repair> repairs, const Report& report);
+Printout AsScript(std::span<const Repair> repairs, const Report& report);
 
 }  // namespace clustermark

@@ -24,7 +24,7 @@ enum class Origin {
 
 struct Use {
   CloudReference of;
-  // Printable: `Machine openshift-machine-api/worker-a`.
+  // Such as `Machine openshift-machine-api/worker-a`.
   std::string user;
   Origin origin = Origin::kBorrowed;
   // A Machine whose instance is not made yet knows only its name.

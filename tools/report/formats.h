@@ -3,7 +3,7 @@
 
 #include <string>
 #include <string_view>
-
+#include "base/printout.h"
 #include "survey/report.h"
 
 namespace clustermark {
@@ -16,10 +16,12 @@ struct ReportStyle {
   bool strict = false;
 };
 
-// Like a compiler's. Errors and notes are left to RemarksAsText, for standard error.
-std::string AsText(const Report& report, const ReportStyle& style);
-std::string DiagnosticsAsText(const Report& report);
-std::string ClustersAsText(const Report& report);
+// Findings as a compiler prints them. Errors and notes are left to DiagnosticsAsText, for standard
+// error.
+Printout AsText(const Report& report, const ReportStyle& style);
+Printout DiagnosticsAsText(const Report& report);
+Printout ClustersAsText(const Report& report);
+Printout DescribeId(std::string_view id, std::string_view source);
 
 std::string AsJson(const Report& report, const ReportStyle& style);
 std::string AsSarif(const Report& report, const ReportStyle& style);

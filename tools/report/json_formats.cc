@@ -44,8 +44,9 @@ JsonTree OrNull(std::uint32_t number) { return number == 0 ? JsonTree() : JsonTr
 JsonTree Diagnostics(const std::vector<Diagnostic>& diagnostics) {
   JsonTree list = JsonTree::array();
   for (const auto& [source, position, message] : diagnostics) {
-    list.push_back(
-        {{"source", OrNull(source)}, {"line", OrNull(position.line)}, {"message", message}});
+    list.push_back({{"source", OrNull(source)},
+                    {"line", OrNull(position.line)},
+                    {"message", Printable(message)}});
   }
   return list;
 }
@@ -74,14 +75,14 @@ JsonTree OwnResult(const Judged& object, const Entry& entry) {
   finding["field"] = entry.finding.field.ToString();
   finding["file"] = OrNull(object.file);
   finding["line"] = OrNull(entry.position.line);
-  finding["message"] = entry.Message();
+  finding["message"] = Printable(entry.Message());
   return finding;
 }
 
 // SARIF reads `{0}` as a placeholder and `[a](b)` as a link.
 JsonTree SarifMessage(std::string_view message) {
   std::string text;
-  for (const char c : message) {
+  for (const char c : Printable(message)) {
     if (c == '(' && text.ends_with(']')) text += ' ';
     text.append(c == '{' || c == '}' ? 2 : 1, c);
   }
@@ -103,7 +104,7 @@ JsonTree SarifLocation(std::string_view file, Position position) {
 
 JsonTree SarifResult(const Judged& object, const Entry& entry) {
   JsonTree location = object.file.empty() ? JsonTree() : SarifLocation(object.file, entry.position);
-  location["logicalLocations"].push_back({{"fullyQualifiedName", object.Describe()}});
+  location["logicalLocations"].push_back({{"fullyQualifiedName", Printable(object.Describe())}});
   return {{"ruleId", entry.finding.rule},
           {"level", LevelName(entry.finding.severity)},
           {"message", SarifMessage(object.Describe() + ": " + entry.Message())},
@@ -128,7 +129,7 @@ JsonTree OpenReportResult(const Judged& object, const Entry& entry) {
           {"policy", entry.finding.rule},
           {"result", denies ? "fail" : "warn"},
           {"severity", denies ? "high" : "medium"},
-          {"message", entry.Message()},
+          {"message", Printable(entry.Message())},
           {"resources", JsonTree::array({resource})}};
 }
 
@@ -185,7 +186,7 @@ std::string AsOpenReport(const Report& report, const ReportStyle& style) {
       tree["results"].push_back({{"source", "clustermark"},
                                  {"policy", "coverage"},
                                  {"result", result},
-                                 {"message", diagnostic.Prefix() + diagnostic.message}});
+                                 {"message", Printable(diagnostic.Prefix() + diagnostic.message)}});
     }
   };
   add_diagnostics(report.errors, "error");

@@ -4,21 +4,18 @@
 
 namespace clustermark {
 
-std::string AsText(const Report& report, const ReportStyle& style) {
-  std::string text;
-  const auto out = std::back_inserter(text);
+Printout AsText(const Report& report, const ReportStyle& style) {
+  Printout text;
   for (const Judged& object : report.judged) {
     for (std::size_t i = 0; i < object.entries.size(); ++i) {
       const auto& [finding, position, source_line, notes] = object.entries[i];
       const auto colour = finding.severity == Severity::kDeny ? fmt::terminal_color::red
                                                               : fmt::terminal_color::yellow;
-      if (!object.file.empty()) fmt::format_to(out, "{}: ", Place(object.file, position));
-      fmt::format_to(
-          out, "{}: {}: {} [{}]\n",
-          fmt::styled(LevelName(finding.severity),
-                      style.colour ? fmt::emphasis::bold | fg(colour) : fmt::text_style()),
-          object.Describe(), finding.Headline(), finding.rule);
-      if (!source_line.empty()) fmt::format_to(out, "{:>6} | {}\n", position.line, source_line);
+      if (!object.file.empty()) text.Add(Place(object.file, position) + ": ");
+      text.Add(LevelName(finding.severity),
+               style.colour ? fmt::emphasis::bold | fg(colour) : fmt::text_style())
+          .Line(": {}: {} [{}]", object.Describe(), finding.Headline(), finding.rule);
+      if (!source_line.empty()) text.Line("{:>6} | {}", position.line, source_line);
       // A set has its id in three fields, with one remedy.
       const Entry* const next = i + 1 < object.entries.size() ? &object.entries[i + 1] : nullptr;
       if (next && next->finding.remedy == finding.remedy &&
@@ -26,24 +23,28 @@ std::string AsText(const Report& report, const ReportStyle& style) {
           (notes.empty() || next->notes == notes)) {
         continue;
       }
-      fmt::format_to(out, "  {}\n  {}\n", finding.consequence, finding.remedy);
-      for (const std::string& note : notes) fmt::format_to(out, "  {}\n", note);
+      text.Line("  {}", finding.consequence).Line("  {}", finding.remedy);
+      for (const std::string& note : notes) text.Line("  {}", note);
     }
   }
   return text;
 }
 
-std::string ClustersAsText(const Report& report) {
-  std::string text;
+Printout DescribeId(std::string_view id, std::string_view source) {
+  return Printout().Line("Judged by the id {}, from {}.", Quote(id), source);
+}
+
+Printout ClustersAsText(const Report& report) {
+  Printout text;
   for (const auto& [id, source] : report.clusters) text += DescribeId(id, source);
   return text;
 }
 
-std::string DiagnosticsAsText(const Report& report) {
-  std::string text;
+Printout DiagnosticsAsText(const Report& report) {
+  Printout text;
   const auto add = [&](const std::vector<Diagnostic>& diagnostics, std::string_view word) {
     for (const Diagnostic& diagnostic : diagnostics)
-      text += fmt::format("{}{}: {}\n", diagnostic.Prefix(), word, diagnostic.message);
+      text.Line("{}{}: {}", diagnostic.Prefix(), word, diagnostic.message);
   };
   add(report.errors, "error");
   add(report.unchecked, "unchecked");

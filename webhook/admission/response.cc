@@ -28,11 +28,11 @@ Response RespondToMutation(const Request& request, const Policy& policy) {
 }
 
 std::string Line(const Finding& finding) {
-  return fmt::format("[{}] {}", finding.rule, finding.Message());
+  return Printable(fmt::format("[{}] {}", finding.rule, finding.Message()));
 }
 
 std::string Denial(const Object& object, const std::vector<Finding>& findings) {
-  std::string denial = object.Describe() + ":";
+  std::string denial = Printable(object.Describe()) + ":";
   denial.reserve(512);
   std::size_t shown = 0;
   std::size_t left_out = 0;
@@ -59,8 +59,8 @@ std::string DenialForController(const std::vector<Finding>& findings, const Clus
   const std::string tail =
       fmt::format("{} {}; run clustermark audit", finding.wrong_id.empty() ? ", on" : ", not",
                   Quote(cluster.id));
-  const std::string cause =
-      finding.wrong_id.empty() ? finding.Headline() : "names cluster " + Quote(finding.wrong_id);
+  const std::string cause = finding.wrong_id.empty() ? Printable(finding.Headline())
+                                                     : "names cluster " + Quote(finding.wrong_id);
   return head + Shorten(cause, kLongest - head.size() - tail.size()) + tail;
 }
 
@@ -91,7 +91,8 @@ std::map<std::string, std::string> AuditAnnotations(const Verdict& verdict, cons
   }
   for (const std::size_t index : verdict.exempted | std::views::keys) {
     std::string& used = annotations["exempted"];
-    used.append(used.empty() ? "" : "; ").append(config.exemptions[index].Describe(index));
+    used.append(used.empty() ? "" : "; ")
+        .append(Printable(config.exemptions[index].Describe(index)));
   }
   return annotations;
 }

@@ -1,9 +1,5 @@
 #include "model/object.h"
-
-#include <algorithm>
 #include <array>
-
-#include "base/text.h"
 #include "model/names.h"
 
 namespace clustermark {
@@ -94,8 +90,8 @@ bool Object::IsMirror() const {
 std::string DescribeObject(std::string_view kind, std::string_view name_space,
                            std::string_view name) {
   // Each part is cut at the longest that Kubernetes allows.
-  return Printable(fmt::format("{} {}{}{}", kind.substr(0, 63), name_space.substr(0, 63),
-                               name_space.empty() ? "" : "/", name.substr(0, 253)));
+  return fmt::format("{} {}{}{}", kind.substr(0, 63), name_space.substr(0, 63),
+                     name_space.empty() ? "" : "/", name.substr(0, 253));
 }
 
 }  // namespace clustermark

@@ -58,7 +58,7 @@ class Object {
   // The name, or the generateName while the API server has not chosen one.
   Field NameField() const;
   std::string_view Name() const { return NameField().value.Text(); }
-  // `Machine openshift-machine-api/worker-a`, printable.
+  // `Machine openshift-machine-api/worker-a`.
   std::string Describe() const;
 
   Field Labels() const;
@@ -86,7 +86,7 @@ class Object {
   Kind kind_ = Kind::kOther;
 };
 
-// `Kind namespace/name`, printable.
+// `Kind namespace/name`.
 std::string DescribeObject(std::string_view kind, std::string_view name_space,
                            std::string_view name);
 

@@ -74,7 +74,7 @@ Exemption ReadExemption(const Field& entry, SettingsReader& reader) {
 
 std::string Exemption::Describe(std::size_t index) const {
   return fmt::format("exemptions[{}] ({}){}{}", index, fmt::join(rules, ","),
-                     reason.empty() ? "" : ": ", Printable(reason));
+                     reason.empty() ? "" : ": ", reason);
 }
 
 std::optional<std::chrono::days> Exemption::DaysLeft(Time now) const {

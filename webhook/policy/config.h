@@ -29,7 +29,7 @@ struct Exemption {
   // The last day on which it covers anything, in UTC.
   std::optional<Date> expires;
 
-  // `exemptions[0] (cluster-id): adopted`, printable.
+  // `exemptions[0] (cluster-id): adopted`.
   std::string Describe(std::size_t index) const;
   // Negative once it has expired.
   std::optional<std::chrono::days> DaysLeft(Time now) const;

@@ -44,7 +44,7 @@ void AddMissing(std::string_view sign, const std::vector<std::string>& lines,
                 const std::vector<std::string>& from, std::vector<std::string>& differences) {
   std::multiset<std::string_view> unmatched(from.begin(), from.end());
   for (const std::string& line : lines) {
-    if (!unmatched.extract(line)) differences.push_back(std::string(sign) + Printable(line));
+    if (!unmatched.extract(line)) differences.push_back(std::string(sign).append(line));
   }
 }
 

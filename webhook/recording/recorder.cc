@@ -1,7 +1,6 @@
 #include "recording/recorder.h"
-
 #include <algorithm>
-
+#include <cctype>
 #include "base/text.h"
 #include "recording/fixture.h"
 #include "system/files.h"
@@ -29,7 +28,7 @@ std::string FileName(std::size_t number, Phase phase, const Review& review) {
 Result<std::unique_ptr<Recorder>> Recorder::Open(const std::filesystem::path& folder,
                                                  const Log& log) {
   if (const auto ready = EnsureFolder(folder); !ready) {
-    return Fail("--record {}: {}", Printable(folder.string()), ready.error());
+    return Fail("--record {}: {}", folder.string(), ready.error());
   }
   std::size_t files = 0;
   std::size_t bytes = 0;

@@ -1,9 +1,6 @@
 #include "server/reloader.h"
-
 #include <algorithm>
 #include <utility>
-
-#include "base/text.h"
 #include "system/files.h"
 
 namespace clustermark {
@@ -12,7 +9,7 @@ Reloader::Contents Reloader::Read() const {
   std::vector<std::string> contents;
   for (const std::string& path : paths_) {
     auto text = path.empty() ? "" : ReadFile(path);
-    if (!text) return Fail("{}: {}", Printable(path), text.error());
+    if (!text) return Fail("{}: {}", path, text.error());
     contents.push_back(std::move(*text));
   }
   return contents;

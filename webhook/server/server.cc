@@ -1,14 +1,10 @@
 #include "server/server.h"
-
 #include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
 #include <atomic>
 #include <csignal>
 #include <thread>
-
-#include "base/text.h"
 #include "server/cluster_jobs.h"
 #include "server/reloader.h"
 #include "server/reviewer.h"
@@ -141,10 +137,10 @@ class Server {
 
   Result<> UseCertificate(const std::vector<std::string>& files) {
     if (!options_.client_ca_file.empty() && files[2].empty()) {
-      return Fail("--client-ca-file {} is empty", Printable(options_.client_ca_file));
+      return Fail("--client-ca-file {} is empty", options_.client_ca_file);
     }
     const auto tls = MakeServerTls({{files[0], files[1]}, files[2], options_.require_tls13});
-    if (!tls) return Fail("{}: {}", Printable(options_.certificate_file), tls.error());
+    if (!tls) return Fail("{}: {}", options_.certificate_file, tls.error());
     tls_.Set(*tls);
     metrics_.SetCertificateExpiry((*tls)->expiry);
     return {};

@@ -27,27 +27,27 @@ Result<Config> ParseConfigText(const std::string& text, std::string_view file) {
 Result<Config> ReadConfigFile(const std::string& path) {
   if (path.empty()) return Config();
   const auto text = ReadFile(path);
-  if (!text) return Fail("--config {}: {}", Printable(path), text.error());
+  if (!text) return Fail("--config {}: {}", path, text.error());
   return ParseConfigText(*text, path);
 }
 
 Result<Cluster> ReadClusterFile(const std::string& path) {
   const auto text = ReadFile(path);
   if (!text) {
-    return Fail("--infrastructure {}: {}. It takes a file; --infrastructure-name takes an id",
-                Printable(path), text.error());
+    return Fail("--infrastructure {}: {}. It takes a file; --infrastructure-name takes an id", path,
+                text.error());
   }
   Result<Cluster> cluster = Fail("it is empty");
   const ReadResult read = ForEachDocument(*text, [&](const Document& document) {
     if (!cluster) cluster = ReadCluster(document.root());
   });
   if (!read) return std::unexpected(read.error().In(path));
-  if (!cluster) return Fail("--infrastructure {}: {}", Printable(path), cluster.error());
+  if (!cluster) return Fail("--infrastructure {}: {}", path, cluster.error());
   if (IsMaskedId(cluster->id)) {
     return Fail(
         "--infrastructure {}: its id is masked, as in an Insights archive; give the real one with "
         "--infrastructure-name",
-        Printable(path));
+        path);
   }
   return cluster;
 }

@@ -76,7 +76,7 @@ std::vector<Finding> StuckFinalizers(const Object& object, Time since_before) {
                              fmt::format("{}/{}", object.group(), object.Name());
   return {{.field = stamp.path,
            .problem = fmt::format("is {}, and it is still held by {}", FormatTime(*deleted_at),
-                                  Printable(fmt::to_string(fmt::join(holders, ", ")))),
+                                  fmt::to_string(fmt::join(holders, ", "))),
            .consequence = "It stays until that is cleared, and so would its namespace.",
            .remedy = fmt::format(
                "Run `clustermark explain {}{}`.", ShellWord(target),

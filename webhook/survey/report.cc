@@ -1,8 +1,9 @@
 #include "survey/report.h"
-
 #include <algorithm>
+#include <iterator>
 #include <ranges>
 #include <set>
+#include "base/text.h"
 
 namespace clustermark {
 
@@ -22,10 +23,6 @@ Judged Judged::Of(const Object& object) {
 bool Judged::Has(Severity severity) const {
   return std::ranges::any_of(
       entries, [&](const Entry& entry) { return entry.finding.severity == severity; });
-}
-
-std::string DescribeId(std::string_view id, std::string_view source) {
-  return fmt::format("Judged by the id {}, from {}.\n", Quote(id), Printable(source));
 }
 
 void Report::NotePolicy(const Policy& policy) {

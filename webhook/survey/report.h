@@ -3,9 +3,7 @@
 
 #include <map>
 #include <string>
-#include <string_view>
 #include <vector>
-
 #include "base/position.h"
 #include "model/finding.h"
 #include "model/object.h"
@@ -16,9 +14,9 @@ namespace clustermark {
 struct Entry {
   Finding finding;
   Position position;
-  // The offending line, printable. Empty when there is none to show.
+  // The offending line. Empty when there is none to show.
   std::string source_line;
-  // Whole sentences, printable.
+  // Whole sentences.
   std::vector<std::string> notes;
 
   // The finding and its notes, on one line.
@@ -44,7 +42,7 @@ struct Judged {
   bool Has(Severity severity) const;
 };
 
-// Something that was not judged. The message is printable.
+// Something that was not judged.
 struct Diagnostic {
   // A file, or a kind in a live cluster. Empty when it is about the whole run.
   std::string source;
@@ -53,9 +51,6 @@ struct Diagnostic {
 
   std::string Prefix() const { return source.empty() ? "" : Place(source, position) + ": "; }
 };
-
-// A line for people.
-std::string DescribeId(std::string_view id, std::string_view source);
 
 struct Report {
   std::vector<Judged> judged;

@@ -1,11 +1,8 @@
 #include "teardown/children.h"
-
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <array>
-
-#include <fmt/ranges.h>
-
-#include "base/text.h"
+#include <cctype>
 
 namespace clustermark {
 namespace {
@@ -47,9 +44,9 @@ ApiResult<Resource> ResourceOf(const Collection& collection, const Discovery& di
   return std::unexpected(ApiError{
       404,
       fmt::format("the cluster serves no {} in {}; {}", collection.kind, collection.api_version,
-                  alike.empty() ? "install that kind, or correct the config"
-                                : Printable(fmt::format("write {} in {}", alike[0].kind,
-                                                        alike[0].api_version)))});
+                  alike.empty()
+                      ? "install that kind, or correct the config"
+                      : fmt::format("write {} in {}", alike[0].kind, alike[0].api_version))});
 }
 
 std::vector<ListFailure> UnusableKinds(std::span<const TeardownEntry> entries,

@@ -19,7 +19,7 @@ void PostEvent(const TeardownContext& context, const ObjectMeta& parent, std::st
         {"uid", parent.uid}}},
       {"type", "Warning"},
       {"reason", reason},
-      {"message", message},
+      {"message", Printable(message)},
       {"source", {{"component", "clustermark"}}},
       {"firstTimestamp", now},
       {"lastTimestamp", now},

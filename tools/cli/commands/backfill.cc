@@ -1,11 +1,10 @@
 #include "backfill/backfill.h"
-
 #include <mutex>
-
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/output.h"
+#include "report/formats.h"
 #include "system/threads.h"
 
 namespace clustermark {
@@ -29,11 +28,13 @@ class BackfillCommand final : public Command {
     PrintError(DescribeId(policy->cluster.id, policy->id_source));
     const auto plan = PlanBackfill(**client, *policy);
     if (!plan) return Propagate(plan);
-    Print(plan->objects.empty()
-              ? "Nothing is to be marked. `clustermark audit` shows what is not this cluster's.\n"
-              : fmt::format("Add the label {}=owned to {}:\n", policy->cluster.MarkKey(),
-                            Count(plan->objects.size(), "object")));
-    for (const ObjectMeta& object : plan->objects) Print("  " + object.Describe() + "\n");
+    if (plan->objects.empty()) {
+      PrintLine("Nothing is to be marked. `clustermark audit` shows what is not this cluster's.");
+    } else {
+      PrintLine("Add the label {}=owned to {}:", policy->cluster.MarkKey(),
+                Count(plan->objects.size(), "object"));
+    }
+    for (const ObjectMeta& object : plan->objects) PrintLine("  {}", object.Describe());
     const Result<bool> confirmed = plan->objects.empty() ? false : ConfirmPlan(yes_);
     if (!confirmed) return Propagate(confirmed);
     const Exit status = *confirmed ? Apply(**client, plan->objects, *policy) : Exit::kClean;
@@ -47,19 +48,17 @@ class BackfillCommand final : public Command {
     std::mutex mutex;
     std::size_t done = 0;
     std::size_t marked = 0;
-    std::string errors;
+    Printout errors;
     ParallelFor(objects.size(), kCallsAtOnce, [&](std::size_t i) {
       const ApiResult<bool> outcome = Backfill(client, objects[i], policy);
       const std::scoped_lock lock(mutex);
       marked += outcome.value_or(false) ? 1 : 0;
-      if (!outcome) {
-        errors += fmt::format("error: {}: {}\n", objects[i].Describe(), outcome.error().message);
-      }
+      if (!outcome) errors.Line("error: {}: {}", objects[i].Describe(), outcome.error().message);
       ShowProgress(++done, objects.size());
     });
     PrintError(errors);
-    Print(fmt::format("Marked {} of {}.\n", marked, objects.size()));
-    return errors.empty() ? Exit::kClean : Exit::kFailed;
+    PrintLine("Marked {} of {}.", marked, objects.size());
+    return errors.text().empty() ? Exit::kClean : Exit::kFailed;
   }
 
   IdentityFlags identity_;

@@ -1,6 +1,5 @@
 #include <fmt/ranges.h>
-
-#include "base/text.h"
+#include <algorithm>
 #include "certs/issue.h"
 #include "cli/commands/commands.h"
 #include "cli/output.h"
@@ -40,10 +39,9 @@ class CertsCommand final : public Command {
     const auto saved = EnsureFolder(folder_)
                            .and_then([&] { return renew_ ? Result<>() : Save("ca", *authority); })
                            .and_then([&] { return Save("tls", *serving); });
-    if (!saved) return Fail("{}: {}", Printable(folder_), saved.error());
-    Print(fmt::format("{} is for {} until {}\n", Printable(PathOf("tls.crt").string()),
-                      fmt::join(hosts_, ", "),
-                      FormatTime(ExpiryOf(ParseCertificates(serving->certificate)->front()))));
+    if (!saved) return Fail("{}: {}", folder_, saved.error());
+    PrintLine("{} is for {} until {}", PathOf("tls.crt").string(), fmt::join(hosts_, ", "),
+              FormatTime(ExpiryOf(ParseCertificates(serving->certificate)->front())));
     return Exit::kClean;
   }
 
@@ -54,7 +52,7 @@ class CertsCommand final : public Command {
     for (const char* name : {"ca.crt", "ca.key", "tls.crt", "tls.key"}) {
       if (force_ || !fs::exists(fs::symlink_status(PathOf(name)))) continue;
       return Fail("{} exists; give --renew to keep the CA, or --force to replace it",
-                  Printable(PathOf(name).string()));
+                  PathOf(name).string());
     }
     return IssueAuthority({now, std::chrono::days(std::max(days_, 3650))});
   }
@@ -63,7 +61,7 @@ class CertsCommand final : public Command {
     const auto certificate = ReadFile(PathOf("ca.crt"));
     const auto key = ReadFile(PathOf("ca.key"));
     if (!certificate || !key) {
-      return Fail("--renew needs ca.crt and ca.key in {}: {}", Printable(folder_),
+      return Fail("--renew needs ca.crt and ca.key in {}: {}", folder_,
                   certificate ? key.error() : certificate.error());
     }
     if (hosts_.empty()) {

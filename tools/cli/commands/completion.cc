@@ -30,9 +30,9 @@ class CompletionCommand final : public Command {
   }
 
   Result<Exit> Run() override {
-    if (shell_ == "bash") Print(kBash);
-    if (shell_ == "zsh") Print(kZsh);
-    if (shell_ == "fish") Print(kFish);
+    const std::map<std::string, std::string_view> scripts = {
+        {"bash", kBash}, {"zsh", kZsh}, {"fish", kFish}};
+    Print(Printout::Encoded(std::string(scripts.at(shell_))));
     return Exit::kClean;
   }
 

@@ -30,8 +30,8 @@ class DoctorCommand final : public Command {
     if (!diagnoses) return Propagate(diagnoses);
     for (const auto& [check, status, detail, remedy] : *diagnoses) {
       constexpr std::array kWords = {"ok", "skipped", "WARNING", "FAILED", "UNKNOWN"};
-      Print(fmt::format("{:8}{}: {}\n", kWords.at(std::to_underlying(status)), check, detail));
-      if (!remedy.empty()) Print(fmt::format("{:8}{}\n", "", remedy));
+      PrintLine("{:8}{}: {}", kWords.at(std::to_underlying(status)), check, detail);
+      if (!remedy.empty()) PrintLine("{:8}{}", "", remedy);
     }
     const auto any = [&](Diagnosis::Status status) {
       return std::ranges::contains(*diagnoses, status, &Diagnosis::status);

@@ -25,7 +25,8 @@ class ExplainCommand final : public Command {
     const auto& [kubeconfig, context] = target_.kube;
     if (!kubeconfig.empty()) style.cluster_arguments += " --kubeconfig " + ShellWord(kubeconfig);
     if (!context.empty()) style.cluster_arguments += " --context " + ShellWord(context);
-    Print((format_ == "json" ? ExplanationAsJson : ExplanationAsText)(explanation, style));
+    Print(format_ == "json" ? Printout::Encoded(ExplanationAsJson(explanation, style))
+                            : ExplanationAsText(explanation, style));
     if (explanation.IsStuck()) return Exit::kFound;
     return explanation.list_failures.empty() ? Exit::kClean : Exit::kFailed;
   }

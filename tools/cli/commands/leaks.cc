@@ -1,5 +1,4 @@
 #include "leaks/leaks.h"
-
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/output.h"
@@ -8,6 +7,7 @@
 #include "leaks/inputs.h"
 #include "leaks/inventory.h"
 #include "leaks/script.h"
+#include "report/formats.h"
 
 namespace clustermark {
 namespace {
@@ -49,7 +49,7 @@ class LeaksCommand final : public Command {
     const bool listings_are_whole = report.errors.empty();
     for (const CloudResource& resource : resources) {
       if (cluster.platform.empty() || cluster.platform == resource.platform) continue;
-      return Fail("{} is a listing of {}, but the cluster is on {}", Printable(resource.file),
+      return Fail("{} is a listing of {}, but the cluster is on {}", resource.file,
                   resource.platform, cluster.platform);
     }
     const auto ask_cluster = [](const auto& client) { return UsageInCluster(*client); };
@@ -65,7 +65,7 @@ class LeaksCommand final : public Command {
       return Fail(
           "the id from {} is {}, but the Machines are labelled {}. If the labels are what is "
           "wrong, show that by adding the cluster's Infrastructure to the files",
-          Printable(policy->id_source), Quote(cluster.id), Quote(*usage->machine_ids.begin()));
+          policy->id_source, Quote(cluster.id), Quote(*usage->machine_ids.begin()));
     }
 
     Leaks leaks = FindLeaks(resources, *usage, *policy);
@@ -81,9 +81,10 @@ class LeaksCommand final : public Command {
     if (report_.format == "script") Print(AsScript(leaks.repairs, report));
     const Exit status = report_.Finish(report, "leaks");
     if (listings_are_whole && !resources.empty()) return status;
-    return Fail("{}leaks reads the output of these commands:\n  {}",
-                listings_are_whole ? "the listings hold no resource; " : "",
-                Trim(ReadableListings(cluster)));
+    PrintErrorLine("error: {}leaks reads the output of these commands:",
+                   listings_are_whole ? "the listings hold no resource; " : "");
+    PrintError(ReadableListings(cluster));
+    return Exit::kFailed;
   }
 
  private:

@@ -34,7 +34,7 @@ class MutateCommand final : public Command {
     // A part of the manifests, piped into `apply --prune`, would delete the rest.
     if (report.errors.empty() || diff_) Print(text);
     report.NotePolicy(*policy);
-    PrintError(AsText(report, {}) + DiagnosticsAsText(report) + ClustersAsText(report));
+    PrintError(AsText(report, {}) += DiagnosticsAsText(report) += ClustersAsText(report));
     return ReportFlags().StatusOf(report);
   }
 

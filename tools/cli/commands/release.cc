@@ -25,16 +25,15 @@ class ReleaseCommand final : public Command {
     if (!found) return Propagate(found);
     const ObjectMeta& object = found->target.stored;
     if (const auto allowed = CheckReleasable(object); !allowed) return Propagate(allowed);
-    Print(fmt::format("Remove the finalizer {} from {}.\n  Cleared by: {}\n  May leak: {}\n",
-                      Printable(finalizer_), object.Describe(),
-                      WhoClears(finalizer_, found->target.document.root()["metadata"]),
-                      WhatLeaks(finalizer_)));
+    PrintLine("Remove the finalizer {} from {}.", finalizer_, object.Describe());
+    PrintLine("  Cleared by: {}", WhoClears(finalizer_, found->target.document.root()["metadata"]));
+    PrintLine("  May leak: {}", WhatLeaks(finalizer_));
     const auto confirmed = ConfirmPlan(yes_);
     if (!confirmed) return Propagate(confirmed);
     if (!*confirmed) return Exit::kClean;
     const auto removed = RemoveFinalizer(*found->client, object, finalizer_);
     if (!removed) return Fail("cannot remove it: {}", removed.error().message);
-    Print(*removed ? "Removed.\n" : "It went by itself meanwhile.\n");
+    PrintLine("{}", *removed ? "Removed." : "It went by itself meanwhile.");
     return Exit::kClean;
   }
 
@@ -50,10 +49,9 @@ class ReleaseCommand final : public Command {
           "as `clustermark explain {}` shows",
           TargetArguments(object));
     }
-    return Fail("{} has no finalizer {}; it has {}", object.Describe(), Quote(finalizer_),
-                object.finalizers.empty()
-                    ? "none"
-                    : Printable(fmt::to_string(fmt::join(object.finalizers, ", "))));
+    return Fail(
+        "{} has no finalizer {}; it has {}", object.Describe(), Quote(finalizer_),
+        object.finalizers.empty() ? "none" : fmt::to_string(fmt::join(object.finalizers, ", ")));
   }
 
   TargetFlags target_;

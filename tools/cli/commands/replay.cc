@@ -12,12 +12,12 @@
 namespace clustermark {
 namespace {
 
-std::string ReplayAsText(const Replay& replay) {
-  std::string text;
+Printout ReplayAsText(const Replay& replay) {
+  Printout text;
   for (const Replayed& review : replay.reviews) {
-    if (!review.answer.empty()) text += review.answer + "\n";
-    if (!review.differences.empty()) text += Printable(review.file) + ":\n";
-    for (const std::string& line : review.differences) text += "  " + line + "\n";
+    if (!review.answer.empty()) text += Printout::Encoded(review.answer + "\n");
+    if (!review.differences.empty()) text.Line("{}:", review.file);
+    for (const std::string& line : review.differences) text.Line("  {}", line);
   }
   return text;
 }
@@ -66,15 +66,15 @@ class ReplayCommand final : public Command {
       options.config = *config;
     }
     const Replay replay = ReplayFiles(paths_.Sources(), options);
-    Print(format_ == "junit" ? ReplayAsJunit(replay) : ReplayAsText(replay));
+    Print(format_ == "junit" ? Printout::Encoded(ReplayAsJunit(replay)) : ReplayAsText(replay));
     const auto changed = std::ranges::count_if(
         replay.reviews, [](const Replayed& review) { return !review.differences.empty(); });
     std::size_t exempted = 0;
     for (const Replayed& review : replay.reviews) exempted += review.exempted;
-    PrintError(fmt::format("{}{} replayed, {} {}, {} unreadable{}\n",
-                           DiagnosticsAsText(replay.report), replay.reviews.size(), changed,
-                           update_ ? "updated" : "changed", replay.report.Unreadable(),
-                           exempted == 0 ? "" : fmt::format(", {} exempted", exempted)));
+    PrintError(DiagnosticsAsText(replay.report)
+                   .Line("{} replayed, {} {}, {} unreadable{}", replay.reviews.size(), changed,
+                         update_ ? "updated" : "changed", replay.report.Unreadable(),
+                         exempted == 0 ? "" : fmt::format(", {} exempted", exempted)));
     if (!replay.report.errors.empty()) return Exit::kFailed;
     if (replay.reviews.empty()) return Fail("nothing was replayed: no fixture or review was found");
     const bool denied = std::ranges::any_of(

@@ -1,6 +1,4 @@
 #include "install/uninstall.h"
-
-#include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/output.h"
@@ -23,16 +21,16 @@ class UninstallCommand final : public Command {
     if (!client) return Propagate(client);
     const auto footprint = FindFootprint(**client);
     if (!footprint) return Propagate(footprint);
-    const std::string plan = DescribeUninstall(*footprint);
-    Print(plan.empty() && footprint->list_failures.empty() ? "Nothing of clustermark's was found.\n"
-                                                           : plan);
+    const Printout plan = DescribeUninstall(*footprint);
+    Print(plan);
+    if (plan.text().empty() && footprint->list_failures.empty())
+      PrintLine("Nothing of clustermark's was found.");
     Result<std::vector<ListFailure>> list_failures = footprint->list_failures;
-    const Result<bool> confirmed = plan.empty() ? false : ConfirmPlan(yes_);
+    const Result<bool> confirmed = plan.text().empty() ? false : ConfirmPlan(yes_);
     if (!confirmed) return Propagate(confirmed);
     if (*confirmed) {
-      list_failures = Uninstall(**client, *footprint, [](std::string_view step) {
-        PrintError(fmt::format("{}\n", step));
-      });
+      list_failures = Uninstall(**client, *footprint,
+                                [](std::string_view step) { PrintErrorLine("{}", step); });
     }
     if (!list_failures) return Fail("{}. Then run uninstall again", list_failures.error());
     if (list_failures->empty()) return Exit::kClean;

@@ -1,5 +1,6 @@
 #include "base/text.h"
 
+#include "base/printout.h"
 #include "base/time.h"
 #include "model/cluster.h"
 #include "tests/support/test.h"
@@ -52,6 +53,11 @@ TEST(ClusterIdSyntax, MustFormALabelKey) {
   for (const std::string& id : Strings{"", "a/b", "a b", "a-", "-a", std::string(42, 'a')}) {
     EXPECT_FALSE(ValidateClusterId(id)) << id;
   }
+}
+
+TEST(Printout, AnArgumentCannotStartALineOrSendAControlCharacter) {
+  EXPECT_EQ(Printout().Add("\r").Line("a: {}", "\x1b[2J\nb").Line("c").text(),
+            "\\ra: \\x1b[2J\\nb\nc\n");
 }
 
 }  // namespace
