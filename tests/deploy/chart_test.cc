@@ -1,4 +1,4 @@
-#include "policy/rule.h"
+#include "policy/rules.h"
 #include "policy/teardown_config.h"
 #include "tests/support/test.h"
 #include "yaml/document.h"
@@ -34,6 +34,17 @@ TEST(Chart, ItsSchemaKnowsEveryRule) {
             ids);
 }
 
+TEST(RuleTable, EachRowHasAFileAndTheChecksThatItsScopesNeed) {
+  for (const Rule& rule : Rules()) {
+    std::string file = fmt::format("webhook/policy/rules/{}.cc", rule.id);
+    std::ranges::replace(file, '-', '_');
+    EXPECT_THAT(Slurp(InSource(file)), HasSubstr(rule.id));
+    EXPECT_EQ(rule.check != nullptr, rule.AppliesTo(kAnyObject)) << rule.id;
+    EXPECT_EQ(!rule.reads.empty(), rule.AppliesTo(kAnyObject)) << rule.id;
+    EXPECT_EQ(rule.check_cloud != nullptr, rule.AppliesTo(kCloud)) << rule.id;
+  }
+}
+
 TEST(Chart, ItsRegistrationsSendEveryFieldThatARuleReads) {
   int webhooks = 0;
   const auto check = [&](const Document& document) {
@@ -43,7 +54,8 @@ TEST(Chart, ItsRegistrationsSendEveryFieldThatARuleReads) {
       const bool has_machines = !webhook["name"].Text().starts_with("ingress");
       for (const Rule& rule : Rules()) {
         for (const std::string_view field : rule.reads) {
-          if (field.starts_with("spec.") && !has_machines) continue;
+          if (!rule.AppliesTo(kAdmission) || (field.starts_with("spec.") && !has_machines))
+            continue;
           EXPECT_THAT(webhook["matchConditions"].Dump(),
                       HasSubstr(fmt::format("has(oldObject.{})", field)))
               << webhook["name"].Text();
@@ -70,6 +82,7 @@ TEST(Chart, EachRuleDeclaresExactlyTheFieldsThatChangeItsFindings) {
       ClusterApiMachine(kWrongId)};
   const Policy policy{{.id = kId, .scope = {{"project", "prod-project"}}}};
   for (const Rule& rule : Rules()) {
+    if (!rule.AppliesTo(kAdmission)) continue;
     const auto findings = [&](const json& object) {
       Strings lines = FindingsOnCreate(object, policy);
       std::erase_if(lines, [&](const std::string& line) { return !line.contains(rule.id); });

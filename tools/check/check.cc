@@ -41,7 +41,7 @@ bool CheckObject(const ScannedDocument& scanned, const Object& object, const Fie
   if (!HasOnlyStringLabels(scanned, object, at)) return false;
   Judged& judged = scanned.report.judged.emplace_back(Judged::Of(object));
   judged.file = scanned.file;
-  Verdict verdict = Admit({.object = object}, policy);
+  Verdict verdict = Admit({.object = object}, policy, kFiles);
   judged.exempted = verdict.exempted;
   for (Finding& finding : verdict.findings) {
     judged.entries.push_back(scanned.Place(at, std::move(finding)));

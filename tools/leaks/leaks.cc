@@ -5,133 +5,27 @@
 #include "leaks/matching.h"
 #include "leaks/ownership.h"
 #include "leaks/script.h"
-#include "model/names.h"
 
 namespace clustermark {
 namespace {
 
-struct Fault {
-  std::string_view rule;
-  Finding finding;
-  Repair repair;
-};
-
-struct Case {
-  const CloudResource& resource;
-  const Ownership& ownership;
-  const std::optional<Dependency>& dependency;
-  const Cluster& cluster;
-};
-
-std::optional<Fault> WillLeak(const Case& subject) {
-  const auto& [resource, ownership, dependency, cluster] = subject;
-  if ((!dependency && !ownership.has_legacy_mark) || ownership.IsDestroyed() || ownership.shared) {
-    return std::nullopt;
-  }
-  const Origin origin = dependency ? dependency->origin : Origin::kUnclear;
-  // What is borrowed from another cluster goes with that one.
-  if ((dependency && dependency->is_deleted_with_instance) ||
-      (origin != Origin::kCreated && !ownership.foreign.empty())) {
-    return std::nullopt;
-  }
-  const std::string key = CloudMarkKey(resource, cluster);
-  Finding finding{.severity = Severity::kDeny,
-                  .problem = fmt::format(
-                      "{}, but {}",
-                      dependency ? "is used by " + dependency->user : "is tagged as this cluster's",
-                      ownership.has_legacy_mark ? "destroy does not match its legacy tag"
-                                                : "has no mark that destroy matches"),
-                  .consequence = "It would outlive the cluster and keep costing money."};
-  if (!ownership.out_of_scope.empty()) {
-    finding.problem = fmt::format("is in {}, where destroy does not look", ownership.out_of_scope);
-    finding.remedy = "Delete it, or what uses it, before destroy.";
-    return Fault{"will-leak", finding};
-  }
-  if (origin == Origin::kCreated) {
-    finding.remedy = fmt::format("Mark it {}=owned.", key);
-  } else if (origin == Origin::kBorrowed) {
-    finding.remedy = fmt::format(
-        "The cluster does not seem to have made it: mark it {}=shared, and delete it yourself when "
-        "it is no longer needed.",
-        key);
-  } else {
-    finding.remedy =
-        fmt::format("If destroy should delete it, mark it {}=owned; otherwise shared.", key);
-  }
-  const bool is_risky = dependency && dependency->has_rival_groups;
-  if (is_risky) {
-    finding.remedy +=
-        " But the cloud controller stops syncing classic balancers when two of an instance's "
-        "groups "
-        "have that key; if another has it, exempt this one instead.";
-  }
-  const std::string_view value = origin == Origin::kBorrowed ? "shared" : kOwned;
-  return Fault{
-      "will-leak",
-      finding,
-      {.command = MarkCommand(resource, cluster, {key, value}),
-       .needs_decision = origin == Origin::kUnclear || is_risky || !ownership.foreign.empty()}};
-}
-
-std::vector<Fault> ForeignOwners(const Case& subject,
-                                 const std::set<std::string_view>& neighbours) {
-  const auto& [resource, ownership, dependency, cluster] = subject;
-  if (!dependency && !ownership.marked) return {};
-  std::vector<Fault> faults;
-  const auto add = [&](std::string_view owner, const std::string& sign, std::string remedy) {
-    faults.push_back({"foreign-owner",
-                      {.severity = Severity::kDeny,
-                       .problem = fmt::format("{}, but {} gives it to cluster {}",
-                                              dependency ? "is used by " + dependency->user
-                                                         : "is marked as this cluster's",
-                                              sign, Quote(owner)),
-                       .consequence = "Destroying that cluster could delete it.",
-                       .remedy = std::move(remedy)}});
-  };
-  for (const auto& [tag, claim] : ownership.foreign) {
-    add(claim.owner, "the mark " + Quote(tag.key),
-        "Remove that mark if it is wrong; otherwise stop using what that cluster owns.");
-    faults.back().repair = {.command = UnmarkCommand(resource, cluster, tag.key),
-                            .needs_decision = true};
-  }
-  if (const auto owner = ClaimedByName(resource, neighbours); !owner.empty() && faults.empty()) {
-    add(owner, "its name", "Replace it with one of another name.");
-  }
-  return faults;
-}
-
-std::optional<Fault> Stray(const Case& subject) {
-  if (subject.dependency || !subject.ownership.marked ||
-      subject.resource.kind != CloudKind::kInstance) {
-    return std::nullopt;
-  }
-  return Fault{"stray",
-               {.problem = "has this cluster's mark, but no Machine or Node",
-                .consequence = "It costs money until destroy deletes it.",
-                .remedy = "Delete it if nothing needs it, or remove the mark if it must survive."}};
-}
-
-void Record(const CloudResource& resource, std::vector<Fault> faults, const Policy& policy,
+void Record(const CloudResource& resource, const CloudFacts& facts, const Policy& policy,
             Leaks& leaks) {
-  Judged& judged = leaks.report.judged.emplace_back(
-      Judged{.kind = std::string(resource.Noun()),
-             .name = resource.kind == CloudKind::kBalancer ? resource.name : resource.id,
-             .file = resource.file});
-  if (faults.empty()) return;
-  // Exemptions know the resource by its name.
-  JsonDocument document;
-  const Object object(
-      document.Parse(DumpJson({{"metadata", {{"name", judged.name}}}})).value_or(Json()));
-  for (auto& [rule, finding, repair] : faults) {
-    Verdict verdict;
-    Weigh(rule, std::vector{std::move(finding)}, {.object = object, .audited = true}, policy,
-          verdict);
-    for (const auto& [index, count] : verdict.exempted) judged.exempted[index] += count;
-    if (verdict.findings.empty()) continue;
-    const Entry& entry =
-        judged.entries.emplace_back(std::move(verdict.findings[0]), resource.position);
-    repair.comment = fmt::format("[{}] {} {}", rule, judged.Describe(), entry.Message());
-    leaks.repairs.push_back(std::move(repair));
+  Verdict verdict = JudgeResource(facts, policy);
+  Judged& judged = leaks.report.judged.emplace_back(Judged{.kind = std::string(resource.Noun()),
+                                                           .name = std::string(facts.name),
+                                                           .file = resource.file,
+                                                           .exempted = verdict.exempted});
+  for (Finding& finding : verdict.findings) {
+    Repair& repair = leaks.repairs.emplace_back(
+        fmt::format("[{}] {} {}", finding.rule, judged.Describe(), finding.Message()));
+    if (const auto& change = finding.mark_change) {
+      repair.command = change->value.empty()
+                           ? UnmarkCommand(resource, policy.cluster, change->key)
+                           : MarkCommand(resource, policy.cluster, {change->key, change->value});
+      repair.needs_decision = change->needs_decision;
+    }
+    judged.entries.emplace_back(std::move(finding), resource.position);
   }
 }
 
@@ -164,7 +58,7 @@ Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage,
   for (std::size_t i = 0; i < resources.size(); ++i) {
     const Ownership& ownership = ownerships.emplace_back(OwnershipOf(resources[i], cluster));
     if (matching.dependencies[i]) continue;
-    for (const auto& [tag, claim] : ownership.foreign) neighbours.insert(claim.owner);
+    neighbours.insert_range(ownership.foreign | std::views::values);
   }
   const bool knows_instances =
       usage.report.errors.empty() &&
@@ -172,7 +66,12 @@ Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage,
   Leaks leaks;
   for (std::size_t i = 0; i < resources.size(); ++i) {
     const CloudResource& resource = resources[i];
-    const Case subject{resource, ownerships[i], matching.dependencies[i], cluster};
+    const CloudFacts subject{resource.kind == CloudKind::kBalancer ? resource.name : resource.id,
+                             matching.dependencies[i],
+                             ownerships[i],
+                             CloudMarkKey(resource, cluster),
+                             ClaimedByName(resource, neighbours),
+                             knows_instances && resource.kind == CloudKind::kInstance};
     if (!resource.tags && subject.dependency) {
       leaks.report.errors.push_back(
           {resource.file, resource.position,
@@ -182,10 +81,7 @@ Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage,
       continue;
     }
     if (subject.dependency && subject.ownership.IsDestroyed()) leaks.confirms_id = true;
-    std::vector<Fault> faults = ForeignOwners(subject, neighbours);
-    if (auto leak = WillLeak(subject)) faults.push_back(std::move(*leak));
-    if (auto stray = Stray(subject); stray && knows_instances) faults.push_back(std::move(*stray));
-    Record(resource, std::move(faults), policy, leaks);
+    Record(resource, subject, policy, leaks);
   }
   const auto is_used = [](const auto& dependency) { return dependency.has_value(); };
   if (!resources.empty() && std::ranges::none_of(matching.dependencies, is_used) &&

@@ -4,19 +4,10 @@
 #include <optional>
 #include <span>
 #include <vector>
-
 #include "leaks/usage.h"
+#include "model/cloud_facts.h"
 
 namespace clustermark {
-
-struct Dependency {
-  std::string user;
-  Origin origin = Origin::kBorrowed;
-  // It is deleted with its instance.
-  bool is_deleted_with_instance = false;
-  // A security group that is not its instance's only one.
-  bool has_rival_groups = false;
-};
 
 struct Matching {
   // In the order of the resources.

@@ -1,6 +1,7 @@
 #include "leaks/ownership.h"
-
+#include "base/text.h"
 #include "model/names.h"
+#include "platform/marks.h"
 
 namespace clustermark {
 namespace {
@@ -41,7 +42,7 @@ Ownership OwnershipOf(const CloudResource& resource, const Cluster& cluster) {
     const std::optional<Claim> claim = ClaimOf(tag);
     if (!claim || !Counts(*claim, resource)) continue;
     if (claim->owner != cluster.id) {
-      ownership.foreign.emplace_back(tag, *claim);
+      ownership.foreign.emplace_back(key, claim->owner);
     } else {
       (claim->mark == kAwsLegacyMark ? ownership.has_legacy_mark : ownership.marked) = true;
     }

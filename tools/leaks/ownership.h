@@ -3,28 +3,11 @@
 
 #include <set>
 #include <string>
-#include <vector>
-
 #include "leaks/cloud_resource.h"
+#include "model/cloud_facts.h"
 #include "model/cluster.h"
-#include "platform/marks.h"
 
 namespace clustermark {
-
-struct Ownership {
-  // It has one of the marks that this cluster's destroy looks for.
-  bool marked = false;
-  bool named = false;
-  // It is marked to survive this cluster.
-  bool shared = false;
-  bool has_legacy_mark = false;
-  // Where it is, if destroy does not look there: `region "eu-west-1"`.
-  std::string out_of_scope;
-  // Other clusters' marks, which borrow from the resource.
-  std::vector<std::pair<Tag, Claim>> foreign;
-
-  bool IsDestroyed() const { return (marked || named) && out_of_scope.empty(); }
-};
 
 Ownership OwnershipOf(const CloudResource& resource, const Cluster& cluster);
 

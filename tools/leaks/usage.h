@@ -5,22 +5,13 @@
 #include <span>
 #include <string>
 #include <vector>
-
 #include "kube/client.h"
 #include "leaks/cloud_resource.h"
+#include "model/cloud_facts.h"
 #include "scan/sources.h"
 #include "survey/report.h"
 
 namespace clustermark {
-
-// In rising order of how sure it is that destroy should delete the resource.
-enum class Origin {
-  // Someone made it and lent it to the cluster.
-  kBorrowed,
-  // Only the admin can say.
-  kUnclear,
-  kCreated,
-};
 
 struct Use {
   CloudReference of;

@@ -87,6 +87,12 @@ bool Object::IsMirror() const {
          in_force == "Migrating";
 }
 
+bool Object::MakesCloudResources() const {
+  if (group_ == "storage.k8s.io") return kind_name_ == "StorageClass";
+  return group_.empty() && kind_name_ == "Service" &&
+         root_["spec"]["type"].Text() == "LoadBalancer";
+}
+
 std::string DescribeObject(std::string_view kind, std::string_view name_space,
                            std::string_view name) {
   // Each part is cut at the longest that Kubernetes allows.

@@ -76,6 +76,8 @@ class Object {
   bool IsStored() const { return !metadata_["resourceVersion"].Text().empty(); }
   // A copy that the Cluster API sync controller keeps, and rewrites if anyone changes it.
   bool IsMirror() const;
+  // A load-balancer Service or a StorageClass, whose tags a controller passes on to the cloud.
+  bool MakesCloudResources() const;
 
  private:
   Json root_;

@@ -1,12 +1,11 @@
 #include "policy/engine.h"
-
 #include <algorithm>
-#include <map>
 #include <tuple>
-
 #include "base/text.h"
 #include "policy/control_plane.h"
+#include "policy/edits.h"
 #include "policy/rule.h"
+#include "policy/rules.h"
 
 namespace clustermark {
 namespace {
@@ -16,26 +15,36 @@ bool MatchesAny(const std::vector<std::string>& patterns, std::string_view text)
                              [&](const std::string& glob) { return MatchesGlob(glob, text); });
 }
 
-bool Covers(const Exemption& exemption, std::string_view rule, const Request& request) {
+// What exemptions know of the thing that is judged, and of who writes it.
+struct Identity {
+  std::string_view name;
+  std::string_view name_space;
+  std::string_view user;
+  Json groups;
+  // Otherwise each denial is only a warning.
+  bool may_be_denied = true;
+};
+
+bool Covers(const Exemption& exemption, std::string_view rule, const Identity& identity) {
   const auto allows = [](const std::vector<std::string>& patterns, std::string_view text) {
     return patterns.empty() || (!text.empty() && MatchesAny(patterns, text));
   };
   const auto is_listed = [&](Json group) { return MatchesAny(exemption.groups, group.Text()); };
-  return std::ranges::contains(exemption.rules, rule) &&
-         allows(exemption.names, request.object.Name()) &&
-         allows(exemption.namespaces, request.object.name_space()) &&
-         allows(exemption.users, request.user) &&
-         (exemption.groups.empty() || std::ranges::any_of(request.groups.Items(), is_listed));
+  return std::ranges::contains(exemption.rules, rule) && allows(exemption.names, identity.name) &&
+         allows(exemption.namespaces, identity.name_space) &&
+         allows(exemption.users, identity.user) &&
+         (exemption.groups.empty() || std::ranges::any_of(identity.groups.Items(), is_listed));
 }
 
 // Turns one rule's findings about one object into a verdict's: it applies the config, and bounds
 // how many are kept. Each severity has a bound of its own, so warnings never crowd out a denial.
 class Collector {
  public:
-  Collector(std::string_view rule, const Request& request, const Policy& policy, Verdict& verdict)
-      : rule_(rule), request_(request), policy_(policy), verdict_(verdict) {}
+  Collector(std::string_view rule, const Identity& identity, const Policy& policy, Verdict& verdict)
+      : rule_(rule), identity_(identity), policy_(policy), verdict_(verdict) {}
 
-  Finding* Add(Severity severity, const FieldPath& field, std::string_view value, bool is_old) {
+  Finding* operator()(Severity severity, const FieldPath& field, std::string_view value,
+                      bool is_old = false) {
     if (!std::exchange(has_read_config_, true)) ReadConfig();
     if (level_ == Level::kOff) return nullptr;
     if (exemption_) {
@@ -43,7 +52,7 @@ class Collector {
       return nullptr;
     }
     if (level_) severity = level_ == Level::kDeny ? Severity::kDeny : Severity::kWarn;
-    if (is_old || !may_deny_) severity = Severity::kWarn;
+    if (is_old || !identity_.may_be_denied) severity = Severity::kWarn;
 
     auto& [count, last] = kept_.at(std::to_underlying(severity));
     if (count == policy_.findings_kept) {
@@ -62,20 +71,18 @@ class Collector {
     if (const auto set = config.rules.find(rule_); set != config.rules.end()) level_ = set->second;
     for (std::size_t i = 0; i < config.exemptions.size() && !exemption_; ++i) {
       const auto left = config.exemptions[i].DaysLeft(policy_.now);
-      if ((!left || left->count() >= 0) && Covers(config.exemptions[i], rule_, request_))
+      if ((!left || left->count() >= 0) && Covers(config.exemptions[i], rule_, identity_))
         exemption_ = i;
     }
-    may_deny_ = (config.enforce || request_.audited) && !IsControlPlaneOperator(request_);
   }
 
   std::string_view rule_;
-  const Request& request_;
+  const Identity& identity_;
   const Policy& policy_;
   Verdict& verdict_;
   bool has_read_config_ = false;
   std::optional<Level> level_;
   std::optional<std::size_t> exemption_;
-  bool may_deny_ = true;
   // For each severity: how many are kept, and the position of the last.
   std::array<std::pair<std::size_t, std::size_t>, 2> kept_{};
 };
@@ -84,7 +91,7 @@ Subject SubjectOf(const Object& object, const Request& request, const Cluster& c
   return {.object = object,
           .cluster = cluster,
           .platform = PlatformOf(object, cluster),
-          .live = request.old_object || request.audited || object.IsStored()};
+          .live = request.old_object || object.IsStored()};
 }
 
 // What a rule finds in an update's old object. It counts, so that a second disk with the same fault
@@ -115,7 +122,7 @@ class OldViolations {
   std::map<std::string, int> counts_;
 };
 
-Verdict Judge(const Request& request, const Policy& policy, bool after_edits) {
+Verdict Judge(const Request& request, const Policy& policy, Scope scope, bool after_edits) {
   Verdict verdict;
   if (policy.cluster.id.empty() || request.object.kind() == Kind::kOther) return verdict;
   // Edits only add correct values where there were none, so they can do nothing to a verdict but
@@ -129,9 +136,12 @@ Verdict Judge(const Request& request, const Policy& policy, bool after_edits) {
     return std::ranges::contains(*edited, field);
   };
   const Subject subject = SubjectOf(request.object, request, policy.cluster);
+  const Identity identity{request.object.Name(), request.object.name_space(), request.user,
+                          request.groups,
+                          policy.config.enforce && !IsControlPlaneOperator(request)};
   for (const Rule& rule : Rules()) {
-    if (!rule.check) continue;
-    Collector collector(rule.id, request, policy, verdict);
+    if (!rule.AppliesTo(scope)) continue;
+    Collector collector(rule.id, identity, policy, verdict);
     std::optional<OldViolations> old;
     const auto add = [&](Severity severity, const FieldPath& field,
                          std::string_view value) -> Finding* {
@@ -139,7 +149,7 @@ Verdict Judge(const Request& request, const Policy& policy, bool after_edits) {
       if (request.old_object && !old) {
         old.emplace(rule, SubjectOf(*request.old_object, request, policy.cluster));
       }
-      return collector.Add(severity, field, value, old && old->Take(severity, field, value));
+      return collector(severity, field, value, old && old->Take(severity, field, value));
     };
     rule.check(subject, std::cref(add));
   }
@@ -152,30 +162,45 @@ bool Verdict::Denied() const {
   return std::ranges::contains(findings, Severity::kDeny, &Finding::severity);
 }
 
-void Weigh(std::string_view rule, const std::function<void(const AddFinding&)>& check,
-           const Request& request, const Policy& policy, Verdict& verdict) {
-  Collector collector(rule, request, policy, verdict);
-  check([&](Severity severity, const FieldPath& field, std::string_view value) {
-    return collector.Add(severity, field, value, false);
-  });
-}
-
-void Weigh(std::string_view rule, std::vector<Finding> findings, const Request& request,
-           const Policy& policy, Verdict& verdict) {
-  Collector collector(rule, request, policy, verdict);
-  for (Finding& finding : findings) {
-    Finding* const kept = collector.Add(finding.severity, finding.field, finding.value, false);
-    if (!kept) continue;
-    finding.rule = rule;
-    finding.severity = kept->severity;
-    *kept = std::move(finding);
-  }
-}
-
 Verdict Validate(const Request& request, const Policy& policy) {
-  return Judge(request, policy, false);
+  return Judge(request, policy, kAdmission, false);
 }
 
-Verdict Admit(const Request& request, const Policy& policy) { return Judge(request, policy, true); }
+Verdict Admit(const Request& request, const Policy& policy, Scope scope) {
+  return Judge(request, policy, scope, true);
+}
+
+void JudgeExisting(const Rule& rule, const Object& object, const ExistingFacts& facts,
+                   const Policy& policy, Verdict& verdict) {
+  const Identity identity{object.Name(), object.name_space()};
+  Collector collector(rule.id, identity, policy, verdict);
+  rule.check({object, policy.cluster, PlatformOf(object, policy.cluster), true, facts},
+             std::ref(collector));
+}
+
+Verdict JudgeResource(const CloudFacts& facts, const Policy& policy) {
+  Verdict verdict;
+  const Identity identity{facts.name};
+  for (const Rule& rule : Rules()) {
+    Collector collector(rule.id, identity, policy, verdict);
+    if (rule.AppliesTo(kCloud)) rule.check_cloud(facts, std::ref(collector));
+  }
+  return verdict;
+}
+
+std::vector<Edit> MissingEdits(const Object& object, const Policy& policy) {
+  std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
+  // A Machine without its label is cluster-id's to report.
+  if (edits.empty() || std::ranges::contains(edits, EditKind::kFillLabel, &Edit::kind)) return {};
+  const auto withhold_mark = [&](Severity, const FieldPath&, std::string_view) {
+    std::erase_if(edits, [](const Edit& edit) { return edit.kind == EditKind::kMetadataMark; });
+    return nullptr;
+  };
+  for (const Rule& rule : Rules()) {
+    if (rule.disowns)
+      rule.check(SubjectOf(object, {.object = object}, policy.cluster), withhold_mark);
+  }
+  return edits;
+}
 
 }  // namespace clustermark

@@ -2,18 +2,14 @@
 // and the rule that an update is denied only for what it newly breaks.
 #pragma once
 
-#include <functional>
 #include <map>
-#include <span>
 #include <string>
-#include <string_view>
 #include <vector>
-
+#include "model/cloud_facts.h"
 #include "model/cluster.h"
 #include "model/edit.h"
 #include "model/finding.h"
 #include "policy/config.h"
-#include "policy/edits.h"
 #include "policy/request.h"
 #include "policy/rule.h"
 
@@ -44,12 +40,16 @@ struct Verdict {
 Verdict Validate(const Request& request, const Policy& policy);
 
 // Judges the object as it would stand after Mutate's edits.
-Verdict Admit(const Request& request, const Policy& policy);
+Verdict Admit(const Request& request, const Policy& policy, Scope scope = kAdmission);
 
-// Applies the config to one rule's findings, and adds those that remain to the verdict.
-void Weigh(std::string_view rule, const std::function<void(const AddFinding&)>& check,
-           const Request& request, const Policy& policy, Verdict& verdict);
-void Weigh(std::string_view rule, std::vector<Finding> findings, const Request& request,
-           const Policy& policy, Verdict& verdict);
+// Nobody is writing what these two judge, so `mode: warn` does not apply. The first adds to the
+// verdict what one rule finds in an object that exists.
+void JudgeExisting(const Rule& rule, const Object& object, const ExistingFacts& facts,
+                   const Policy& policy, Verdict& verdict);
+Verdict JudgeResource(const CloudFacts& facts, const Policy& policy);
+
+// What admission would have added, had it been there. An object that is not this cluster's gets no
+// metadata mark, whatever the config tolerates: that would vouch for it.
+std::vector<Edit> MissingEdits(const Object& object, const Policy& policy);
 
 }  // namespace clustermark

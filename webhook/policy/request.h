@@ -17,8 +17,6 @@ struct Request {
   std::string_view user;
   Json groups;
   bool dry_run = false;
-  // It is judged as it exists, and nobody is writing it, so `mode: warn` does not apply.
-  bool audited = false;
 };
 
 }  // namespace clustermark

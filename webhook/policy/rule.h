@@ -1,24 +1,34 @@
-// A rule is an id and a plain function. It knows nothing of modes, exemptions or updates.
+// A rule is an id, where it applies, and a plain function. It knows nothing of modes, exemptions or
+// updates.
 #pragma once
 
-#include <functional>
-#include <span>
-#include <string_view>
-#include <vector>
-
+#include "model/cloud_facts.h"
 #include "model/cluster.h"
+#include "model/edit.h"
 #include "model/finding.h"
-#include "model/object.h"
 #include "platform/platform.h"
+#include "policy/teardown_config.h"
 
 namespace clustermark {
+
+// What an audit knows of an object that exists already.
+struct ExistingFacts {
+  // What admission would have added to it.
+  std::span<const Edit> missing;
+  // A deletion that began before this is overdue.
+  Time stuck_before;
+  // Set while the audit asks what would follow if the parent that this label names were absent.
+  const Collection* absent_parent = nullptr;
+  std::string_view owner_label;
+};
 
 struct Subject {
   const Object& object;
   const Cluster& cluster;
   const Platform& platform;
-  // It exists already, which changes the remedy and nothing else.
+  // The object exists already, which changes the remedy and nothing else.
   bool live = false;
+  ExistingFacts existing;
 };
 
 // Takes a rule's findings one at a time. It gives the finding for the rule to put into words, or
@@ -26,16 +36,36 @@ struct Subject {
 using AddFinding =
     std::function<Finding*(Severity severity, const FieldPath& field, std::string_view value)>;
 
+// For a rule that finds little, and so may word each finding before it knows that it is kept.
+inline void Emit(const AddFinding& add, Finding finding) {
+  Finding* const kept = add(finding.severity, finding.field, finding.value);
+  if (!kept) return;
+  finding.rule = kept->rule;
+  finding.severity = kept->severity;
+  *kept = std::move(finding);
+}
+
+enum Scope : unsigned {
+  kAdmission = 1,
+  kFiles = 2,
+  kExisting = 4,
+  kCloud = 8,
+  kAnyObject = kAdmission | kFiles | kExisting,
+};
+
 struct Rule {
   std::string_view id;
   std::string_view summary;
-  // Null for a rule of audit or leaks, which needs more than one object to go by.
-  void (*check)(const Subject&, const AddFinding&) = nullptr;
-  // The fields that can change what it finds in a stored object. The chart's registrations must
-  // send every update of these.
+  unsigned scopes = 0;
+  // The fields that can change what it finds in a stored object. For a rule of admission, the
+  // chart's registrations must send every update of these.
   std::vector<std::string_view> reads;
-};
+  void (*check)(const Subject&, const AddFinding&) = nullptr;
+  void (*check_cloud)(const CloudFacts&, const AddFinding&) = nullptr;
+  // A finding of this rule means that the object is not this cluster's.
+  bool disowns = false;
 
-std::span<const Rule> Rules();
+  bool AppliesTo(Scope scope) const { return (scopes & scope) != 0; }
+};
 
 }  // namespace clustermark

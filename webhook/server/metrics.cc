@@ -1,18 +1,15 @@
 #include "server/metrics.h"
-
-#include <algorithm>
-#include <array>
-#include <atomic>
-#include <mutex>
-
 #include <prometheus/counter.h>
 #include <prometheus/gauge.h>
 #include <prometheus/histogram.h>
 #include <prometheus/registry.h>
 #include <prometheus/text_serializer.h>
-
+#include <array>
+#include <atomic>
+#include <mutex>
 #include "policy/control_plane.h"
 #include "policy/rule.h"
+#include "policy/rules.h"
 
 namespace clustermark {
 namespace {
@@ -106,7 +103,7 @@ Metrics::Metrics(std::string_view version) : series_(std::make_unique<Series>())
   for (const char* what : {"certificate", "config"}) series_->reloads.Add({{"file", what}});
   for (const char* result : {"finished", "timed_out"}) series_->teardowns.Add({{"result", result}});
   for (const Rule& rule : Rules()) {
-    if (!rule.check) continue;
+    if (!rule.AppliesTo(kAdmission)) continue;
     for (const Severity severity : {Severity::kWarn, Severity::kDeny}) {
       series_->finding_counters[{rule.id, severity}] =
           &series_->findings.Add(FindingLabels(rule.id, severity));

@@ -1,27 +1,25 @@
 #include "survey/auditor.h"
-
 #include <algorithm>
 #include <unordered_set>
-
-#include <fmt/ranges.h>
-
-#include "base/text.h"
-#include "policy/rules/checks.h"
 #include "survey/next_machine.h"
 
 namespace clustermark {
 namespace {
 
-constexpr std::string_view kOrphanedChild = "orphaned-child";
-
 std::string ParentKey(std::size_t family, std::string_view name) {
   return fmt::format("{}/{}", family, name);
 }
 
-bool MakesCloudResources(const Object& object) {
-  if (object.group() == "storage.k8s.io") return object.kind_name() == "StorageClass";
-  return object.group().empty() && object.kind_name() == "Service" &&
-         object.root().value["spec"]["type"].Text() == "LoadBalancer";
+// Adds a sentence on what owns the object, unless it is unowned and of a kind that usually is.
+void NoteOwner(const Object& object, Entry& entry) {
+  const JsonItems owners = object.metadata()["ownerReferences"].Items();
+  if (!owners.empty()) {
+    entry.notes.push_back(fmt::format(
+        "Its owner is {}.",
+        DescribeObject(owners.front()["kind"].Text(), "", owners.front()["name"].Text())));
+  } else if (object.kind() == Kind::kMachine) {
+    entry.notes.emplace_back("No set owns it.");
+  }
 }
 
 // A name is not enough: two files may hold differing objects of one name or generateName.
@@ -62,15 +60,15 @@ Auditor::Auditor(const AuditOptions& options)
 Judged* Auditor::Add(const Object& object, Report& report,
                      const std::function<Entry(Finding)>& place) {
   const Policy& policy = options_.policy;
-  auto orphans = PossibleOrphans(object);
-  std::vector<Finding> stuck = StuckFinalizers(object, policy.now - options_.stuck_after);
-  const bool passes_tags_on = MakesCloudResources(object);
-  if (object.kind() == Kind::kOther && !orphans && stuck.empty() && !passes_tags_on) {
-    ++report.skipped;
-    return nullptr;
-  }
-  const Request request{.object = object, .audited = true};
-  Verdict verdict = Validate(request, policy);
+  const std::vector<Edit> missing = MissingEdits(object, policy);
+  Verdict verdict;
+  const auto judge = [&](bool of_admission) {
+    for (const Rule& rule : Rules()) {
+      if (!rule.AppliesTo(kExisting) || rule.AppliesTo(kAdmission) != of_admission) continue;
+      JudgeExisting(rule, object, {missing, policy.now - options_.stuck_after}, policy, verdict);
+    }
+  };
+  judge(true);
   const auto [denials, exempted] = DenialsOfNextMachine(object, policy);
   // What the set itself has exempted, its Machine would only repeat.
   if (verdict.exempted.empty()) verdict.exempted = exempted;
@@ -83,69 +81,50 @@ Judged* Auditor::Add(const Object& object, Report& report,
       verdict.findings.push_back(denial);
   }
   const std::size_t by_admission = verdict.findings.size();
-  const auto weigh = [&](std::string_view rule, std::vector<Finding> findings) {
-    Weigh(rule, std::move(findings), request, policy, verdict);
-  };
-  if (passes_tags_on) {
-    const Subject subject{object, policy.cluster, PlatformOf(object, policy.cluster)};
-    Weigh("foreign-owner", std::bind_front(CheckForeignOwner, subject), request, policy, verdict);
+  judge(false);
+  if (!NoteFamilies(object, place) && object.kind() == Kind::kOther &&
+      !object.MakesCloudResources() && verdict.findings.empty() && verdict.exempted.empty()) {
+    ++report.skipped;
+    return nullptr;
   }
-  const std::vector<Edit> missing = MissingEdits(object, policy);
-  weigh("missing-mark", MissingMarks(object, missing, policy.cluster));
-  weigh("missing-finalizer", MissingFinalizers(missing));
-  weigh("stuck-finalizer", std::move(stuck));
 
   Judged& judged = report.judged.emplace_back(Judged::Of(object));
   judged.identity = IdentityOf(object);
   judged.exempted = verdict.exempted;
-  const std::string owner = OwnerNote(object);
   judged.entries.reserve(verdict.findings.size());
   for (Finding& finding : verdict.findings) {
     Entry& entry = judged.entries.emplace_back(place(std::move(finding)));
     if (!denials.empty() && judged.entries.size() <= by_admission) {
       entry.notes.emplace_back("This MachineSet cannot create Machines once you enforce.");
     }
-    if (!owner.empty()) entry.notes.push_back(owner);
-  }
-  for (auto& [parent_key, finding] : std::move(orphans).value_or(decltype(orphans)::value_type())) {
-    Verdict alone;
-    Weigh(kOrphanedChild, std::vector{std::move(finding)}, request, policy, alone);
-    Suspect suspect{.exempted = alone.exempted};
-    for (Finding& kept : alone.findings) {
-      Entry& entry = suspect.entries.emplace_back(place(std::move(kept)));
-      if (!owner.empty()) entry.notes.push_back(owner);
-    }
-    const std::scoped_lock lock(mutex_);
-    suspects_[judged.identity].emplace(parent_key, std::move(suspect));
+    NoteOwner(object, entry);
   }
   return &judged;
 }
 
-std::optional<std::vector<std::pair<std::string, Finding>>> Auditor::PossibleOrphans(
-    const Object& object) {
-  std::optional<std::vector<std::pair<std::string, Finding>>> findings;
-  for (std::size_t family = 0; family < families_.size(); ++family) {
-    const Collection& parent = families_[family].parent;
-    if (parent.Holds(object)) {
-      if (!findings) findings.emplace();
+bool Auditor::NoteFamilies(const Object& object, const std::function<Entry(Finding)>& place) {
+  bool is_member = false;
+  for (const auto& [family, entry] : std::views::enumerate(families_)) {
+    if (entry.parent.Holds(object)) {
+      is_member = true;
       const std::scoped_lock lock(mutex_);
       parents_.insert({ParentKey(family, ""), ParentKey(family, object.Name())});
     }
-    for (const auto& [collection, label] : families_[family].children) {
+    for (const auto& [collection, label] : entry.children) {
       if (!collection.Holds(object) || object.Label(label).empty()) continue;
-      if (!findings) findings.emplace();
-      if (object.IsTerminating()) continue;
-      findings->emplace_back(
-          ParentKey(family, object.Label(label)),
-          Finding{.field = object.Labels().path / label,
-                  .problem = fmt::format(
-                      "names {}, which does not exist",
-                      DescribeObject(parent.kind, parent.name_space, object.Label(label))),
-                  .consequence = "Nothing will ever delete it, or what it holds in the cloud.",
-                  .remedy = "Delete it, unless it was kept on purpose."});
+      is_member = true;
+      Verdict verdict;
+      JudgeExisting(orphaned_child_, object, {.absent_parent = &entry.parent, .owner_label = label},
+                    options_.policy, verdict);
+      Suspect suspect{.exempted = verdict.exempted};
+      for (Finding& finding : verdict.findings)
+        NoteOwner(object, suspect.entries.emplace_back(place(std::move(finding))));
+      const std::scoped_lock lock(mutex_);
+      suspects_[IdentityOf(object)].emplace(ParentKey(family, object.Label(label)),
+                                            std::move(suspect));
     }
   }
-  return findings;
+  return is_member;
 }
 
 void Auditor::SawAllParents(std::size_t family) { parents_.insert(ParentKey(family, "")); }

@@ -6,14 +6,13 @@
 #include <functional>
 #include <map>
 #include <mutex>
-#include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <vector>
-
 #include "base/time.h"
 #include "policy/engine.h"
+#include "policy/rules.h"
 #include "survey/report.h"
 
 namespace clustermark {
@@ -45,11 +44,12 @@ class Auditor {
     std::map<std::size_t, std::size_t> exempted;
   };
 
-  // Null if the object is in no family. Each finding comes with its parent's key.
-  std::optional<std::vector<std::pair<std::string, Finding>>> PossibleOrphans(const Object& object);
+  // False if the object is in no family.
+  bool NoteFamilies(const Object& object, const std::function<Entry(Finding)>& place);
 
   const AuditOptions& options_;
   std::vector<TeardownEntry> families_;
+  const Rule orphaned_child_ = OrphanedChildRule();
   std::mutex mutex_;
   // `family/name` of each parent, and `family/` once any is known.
   std::set<std::string, std::less<>> parents_;

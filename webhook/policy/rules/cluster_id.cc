@@ -2,7 +2,7 @@
 // set, which then creates replacements without end.
 #include "base/text.h"
 #include "model/names.h"
-#include "policy/rules/checks.h"
+#include "policy/rule.h"
 
 namespace clustermark {
 namespace {
@@ -11,7 +11,7 @@ constexpr std::string_view kControlPlaneRemedy =
     "Leave the live control plane's labels as they are, since a change orphans or replaces its "
     "Machines; exempt it in the config until it is replaced.";
 
-// Ends a sentence that has just said "replace".
+// The remedy for a set with a wrong selector. The caller puts the verb "replace" before it.
 std::string SetReplacement(std::string_view set, const Subject& subject) {
   return fmt::format(
       "{}, whose selector cannot change: create a new set with {}, then scale the old one to 0 so "
@@ -122,13 +122,23 @@ void CheckClusterApi(const Subject& subject, const AddFinding& add) {
   }
 }
 
-}  // namespace
-
-void CheckClusterId(const Subject& subject, const AddFinding& add) {
+void Check(const Subject& subject, const AddFinding& add) {
   const Kind kind = subject.object.kind();
   if (kind == Kind::kMachine) CheckMachine(subject, add);
   if (kind == Kind::kMachineSet || kind == Kind::kControlPlaneMachineSet) CheckSet(subject, add);
   if (kind == Kind::kClusterApi) CheckClusterApi(subject, add);
+}
+
+}  // namespace
+
+Rule ClusterIdRule() {
+  return {.id = "cluster-id",
+          .summary = "The cluster id must be the cluster's infrastructure name",
+          .scopes = kAnyObject,
+          .reads = {"metadata.labels", "spec.authoritativeAPI", "spec.clusterName", "spec.selector",
+                    "spec.template"},
+          .check = Check,
+          .disowns = true};
 }
 
 }  // namespace clustermark

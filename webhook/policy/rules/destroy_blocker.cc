@@ -1,9 +1,11 @@
 // Settings that make an instance or a disk survive its deletion.
-#include "policy/rules/checks.h"
+#include "policy/rule.h"
 
 namespace clustermark {
 
-void CheckDestroyBlocker(const Subject& subject, const AddFinding& add) {
+namespace {
+
+void Check(const Subject& subject, const AddFinding& add) {
   for (const Platform::Blocker& blocker : subject.platform.blockers) {
     subject.object.ProviderSpec().Select(blocker.field, [&](const Field& field) {
       if (!blocker.blocks(field.value)) return;
@@ -17,6 +19,16 @@ void CheckDestroyBlocker(const Subject& subject, const AddFinding& add) {
                             : fmt::format("Set it to {}, unless that is intended.", blocker.wanted);
     });
   }
+}
+
+}  // namespace
+
+Rule DestroyBlockerRule() {
+  return {.id = "destroy-blocker",
+          .summary = "Instances and disks must go when they are deleted",
+          .scopes = kAnyObject,
+          .reads = {"spec.providerSpec", "spec.template"},
+          .check = Check};
 }
 
 }  // namespace clustermark

@@ -1,6 +1,6 @@
 // Instances that would sit where destroy does not look.
 #include "base/text.h"
-#include "policy/rules/checks.h"
+#include "policy/rule.h"
 
 namespace clustermark {
 namespace {
@@ -19,9 +19,7 @@ Field NamePrefix(const Object& object) {
                                                         : object.NameField();
 }
 
-}  // namespace
-
-void CheckDestroyScope(const Subject& subject, const AddFinding& add) {
+void Check(const Subject& subject, const AddFinding& add) {
   const Field provider_spec = subject.object.ProviderSpec();
   if (!provider_spec.value.IsObject()) return;
 
@@ -53,6 +51,16 @@ void CheckDestroyScope(const Subject& subject, const AddFinding& add) {
                     subject.platform.name);
     finding->remedy = Remedy("a name that contains the id", subject);
   }
+}
+
+}  // namespace
+
+Rule DestroyScopeRule() {
+  return {.id = "destroy-scope",
+          .summary = "Instances must be where destroy looks",
+          .scopes = kAnyObject,
+          .reads = {"spec.machineNamePrefix", "spec.providerSpec", "spec.template"},
+          .check = Check};
 }
 
 }  // namespace clustermark

@@ -1,10 +1,9 @@
 // Marks that say another cluster owns the object or its instance.
 #include <algorithm>
-
 #include "base/text.h"
 #include "model/names.h"
 #include "platform/marks.h"
-#include "policy/rules/checks.h"
+#include "policy/rule.h"
 
 namespace clustermark {
 namespace {
@@ -63,12 +62,10 @@ void CheckPassedOnTags(const Subject& subject, const AddFinding& add) {
   }
 }
 
-}  // namespace
-
-void CheckForeignOwner(const Subject& subject, const AddFinding& add) {
+void Check(const Subject& subject, const AddFinding& add) {
   const Object& object = subject.object;
+  if (object.kind() == Kind::kOther && !object.MakesCloudResources()) return;
   CheckTags(object.Labels(), Shape::kMap, {}, subject, add);
-  // Only an audit brings other kinds here: load-balancer Services and StorageClasses.
   if (object.kind() == Kind::kOther) CheckPassedOnTags(subject, add);
   if (object.kind() != Kind::kMachine) {
     const Field machine = object.kind() == Kind::kClusterApi ? object.root()["spec"]["template"]
@@ -81,6 +78,40 @@ void CheckForeignOwner(const Subject& subject, const AddFinding& add) {
       CheckTags(field, tags.shape, subject.platform.counted_marks, subject, add);
     });
   }
+}
+
+void CheckCloud(const CloudFacts& facts, const AddFinding& add) {
+  if (!facts.dependency && !facts.ownership.marked) return;
+  const auto report = [&](std::string_view owner, const std::string& sign, std::string remedy,
+                          std::optional<MarkChange> change) {
+    Emit(add, {.severity = Severity::kDeny,
+               .problem = fmt::format("{}, but {} gives it to cluster {}",
+                                      facts.dependency ? "is used by " + facts.dependency->user
+                                                       : "is marked as this cluster's",
+                                      sign, Quote(owner)),
+               .consequence = "Destroying that cluster could delete it.",
+               .remedy = std::move(remedy),
+               .mark_change = std::move(change)});
+  };
+  for (const auto& [key, owner] : facts.ownership.foreign) {
+    report(owner, "the mark " + Quote(key),
+           "Remove that mark if it is wrong; otherwise stop using what that cluster owns.",
+           MarkChange{.key = std::string(key), .needs_decision = true});
+  }
+  if (!facts.owner_by_name.empty() && facts.ownership.foreign.empty())
+    report(facts.owner_by_name, "its name", "Replace it with one of another name.", {});
+}
+
+}  // namespace
+
+Rule ForeignOwnerRule() {
+  return {.id = "foreign-owner",
+          .summary = "Nothing may carry another cluster's owned mark",
+          .scopes = kAnyObject | kCloud,
+          .reads = {"metadata.labels", "spec.providerSpec", "spec.template"},
+          .check = Check,
+          .check_cloud = CheckCloud,
+          .disowns = true};
 }
 
 }  // namespace clustermark

@@ -1,0 +1,23 @@
+// Instances that are marked as the cluster's, though it does not know them.
+#include "policy/rules.h"
+
+namespace clustermark {
+namespace {
+
+void Check(const CloudFacts& facts, const AddFinding& add) {
+  if (!facts.needs_machine || facts.dependency || !facts.ownership.marked) return;
+  Emit(add, {.problem = "has this cluster's mark, but no Machine or Node",
+             .consequence = "It costs money until destroy deletes it.",
+             .remedy = "Delete it if nothing needs it, or remove the mark if it must survive."});
+}
+
+}  // namespace
+
+Rule StrayRule() {
+  return {.id = "stray",
+          .summary = "A marked instance must have a Machine or a Node",
+          .scopes = kCloud,
+          .check_cloud = Check};
+}
+
+}  // namespace clustermark
