@@ -1,55 +1,20 @@
-// Calls the Kubernetes API, from any number of threads. It renews credentials, honours throttling
-// and follows pages.
+// Calls the Kubernetes API, from any number of threads. It renews credentials and honours
+// throttling.
 #pragma once
 
-#include <expected>
-#include <functional>
 #include <memory>
 #include <mutex>
 #include <stop_token>
 #include <string>
 #include <vector>
-
 #include "json/json.h"
+#include "kube/api.h"
 #include "kube/credentials.h"
 #include "kube/kubeconfig.h"
-#include "kube/resource.h"
 
 namespace clustermark {
 
-struct ApiError {
-  // The HTTP status. Zero when no answer came.
-  int status = 0;
-  std::string message;
-  // The connection was lost on the way, so a read is worth repeating at once.
-  bool dropped = false;
-
-  // The same call may succeed soon.
-  bool IsTransient() const {
-    return status == 0 || status == 409 || status == 429 || status >= 500;
-  }
-  bool Forbidden() const { return status == 403; }
-  bool NotFound() const { return status == 404; }
-  // A precondition or a patch's `test` failed: the object changed after it was read.
-  bool Changed() const { return status == 409 || status == 422; }
-};
-
-template <typename T = void>
-using ApiResult = std::expected<T, ApiError>;
-
-struct Query {
-  Resource resource;
-  // Empty for all.
-  std::string name_space;
-  std::string labels;
-  std::string fields;
-  bool metadata_only = false;
-
-  // A call whose target is ready for more `&key=value`.
-  HttpCall ToCall(bool watch) const;
-};
-
-class KubeClient {
+class KubeClient final : public KubeApi {
  public:
   // Checks the kubeconfig, but calls nothing yet.
   static Result<std::shared_ptr<KubeClient>> Connect(const KubeFlags& flags);
@@ -59,14 +24,7 @@ class KubeClient {
   const std::string& default_namespace() const { return access_.name_space; }
   std::string server() const { return access_.endpoint.url.address.ToString(); }
 
-  ApiResult<JsonDocument> Send(HttpCall call, const std::stop_token& stop = {});
-  ApiResult<JsonDocument> Get(std::string path, const std::stop_token& stop = {});
-
-  // Visits each item as it arrives, and gives the resourceVersion to watch from. A list that
-  // outlasts a compaction starts again, and then visits only the items that are new or have
-  // changed.
-  ApiResult<std::string> List(const Query& query, const std::function<void(Json)>& visit,
-                              const std::stop_token& stop = {});
+  ApiResult<JsonDocument> Send(HttpCall call, const std::stop_token& stop = {}) override;
 
  private:
   struct Pooled {

@@ -10,7 +10,7 @@ namespace clustermark {
 namespace {
 
 // Asking each group, unlike the aggregated list, also shows whether its server is up right now.
-ApiResult<std::vector<ServedKind>> KindsOf(KubeClient& client, const std::string& api_version,
+ApiResult<std::vector<ServedKind>> KindsOf(KubeApi& client, const std::string& api_version,
                                            const std::stop_token& stop) {
   const auto listed = client.Get(GroupVersionPath(api_version) + "?timeout=10s", stop);
   if (!listed) return Propagate(listed);
@@ -57,7 +57,7 @@ std::vector<Resource> Discovery::Named(std::string_view name) const {
   return found;
 }
 
-ApiResult<Discovery> Discover(KubeClient& client, std::span<const std::string_view> groups,
+ApiResult<Discovery> Discover(KubeApi& client, std::span<const std::string_view> groups,
                               const std::stop_token& stop) {
   const auto listed = client.Get("/apis", stop);
   if (!listed) return Propagate(listed);

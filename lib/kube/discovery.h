@@ -2,10 +2,11 @@
 #pragma once
 
 #include <span>
+#include <stop_token>
 #include <string>
 #include <vector>
-
-#include "kube/client.h"
+#include "kube/api.h"
+#include "kube/resource.h"
 
 namespace clustermark {
 
@@ -41,7 +42,7 @@ struct Discovery {
 };
 
 // With no groups, all of them.
-ApiResult<Discovery> Discover(KubeClient& client, std::span<const std::string_view> groups = {},
+ApiResult<Discovery> Discover(KubeApi& client, std::span<const std::string_view> groups = {},
                               const std::stop_token& stop = {});
 
 }  // namespace clustermark

@@ -19,7 +19,7 @@ std::vector<Query> EveryKind(const Discovery& discovery, std::string_view name_s
   return queries;
 }
 
-std::vector<ListFailure> ListMany(KubeClient& client, std::span<const Query> queries,
+std::vector<ListFailure> ListMany(KubeApi& client, std::span<const Query> queries,
                                   const std::function<void(std::size_t, Json)>& visit,
                                   const std::stop_token& stop) {
   std::vector<ListFailure> list_failures(queries.size());

@@ -4,7 +4,7 @@
 #include <functional>
 #include <span>
 #include <vector>
-
+#include "json/json.h"
 #include "kube/discovery.h"
 
 namespace clustermark {
@@ -14,7 +14,7 @@ std::vector<Query> EveryKind(const Discovery& discovery, std::string_view name_s
                              std::initializer_list<std::string_view> verbs);
 
 // `visit` gets the query's position. It runs on several threads, each with a query of its own.
-std::vector<ListFailure> ListMany(KubeClient& client, std::span<const Query> queries,
+std::vector<ListFailure> ListMany(KubeApi& client, std::span<const Query> queries,
                                   const std::function<void(std::size_t, Json)>& visit,
                                   const std::stop_token& stop = {});
 

@@ -1,9 +1,6 @@
 #include "kube/watch.h"
-
 #include <algorithm>
 #include <random>
-
-#include "base/text.h"
 #include "system/files.h"
 #include "system/threads.h"
 
@@ -18,7 +15,7 @@ Duration Jittered(Duration most) {
 }
 
 // One watch request. It moves `version` on with each event.
-ApiResult<> WatchOnce(KubeClient& client, const Query& query, const Watcher& watcher,
+ApiResult<> WatchOnce(KubeApi& client, const Query& query, const Watcher& watcher,
                       std::string& version, const std::stop_token& stop) {
   const auto length = std::chrono::duration_cast<std::chrono::seconds>(Jittered(10min));
   HttpCall call = query.ToCall(true);
@@ -61,7 +58,7 @@ Duration Backoff::Next() {
   return Jittered(std::min<Duration>(125ms * (1 << failures_), 30s));
 }
 
-void ListAndWatch(KubeClient& client, const Query& query, const Watcher& watcher,
+void ListAndWatch(KubeApi& client, const Query& query, const Watcher& watcher,
                   const std::stop_token& stop) {
   Backoff backoff;
   std::string version;

@@ -3,8 +3,9 @@
 
 #include <functional>
 #include <stop_token>
-
-#include "kube/client.h"
+#include "base/time.h"
+#include "json/json.h"
+#include "kube/api.h"
 
 namespace clustermark {
 
@@ -27,7 +28,7 @@ struct Watcher {
 };
 
 // Returns when stopped.
-void ListAndWatch(KubeClient& client, const Query& query, const Watcher& watcher,
+void ListAndWatch(KubeApi& client, const Query& query, const Watcher& watcher,
                   const std::stop_token& stop);
 
 }  // namespace clustermark

@@ -38,7 +38,7 @@ ApiError ExplainRefusal(const ObjectMeta& object, const ApiResult<>& written) {
 }
 
 // Sends the write that `plan` makes from a fresh read, until a fresh read needs none.
-ApiResult<bool> WriteAndConfirm(KubeClient& client, const ObjectMeta& object,
+ApiResult<bool> WriteAndConfirm(KubeApi& client, const ObjectMeta& object,
                                 const std::function<std::optional<HttpCall>(Json)>& plan,
                                 const std::stop_token& stop) {
   ApiResult<> written;
@@ -63,7 +63,7 @@ ApiResult<bool> WriteAndConfirm(KubeClient& client, const ObjectMeta& object,
 
 }  // namespace
 
-ApiResult<bool> PatchObject(KubeClient& client, const ObjectMeta& object,
+ApiResult<bool> PatchObject(KubeApi& client, const ObjectMeta& object,
                             const std::function<JsonPatch(Json)>& plan,
                             const std::stop_token& stop) {
   const auto guarded = [&](Json current) -> std::optional<HttpCall> {
@@ -78,8 +78,8 @@ ApiResult<bool> PatchObject(KubeClient& client, const ObjectMeta& object,
   return WriteAndConfirm(client, object, guarded, stop);
 }
 
-ApiResult<bool> AddFinalizer(KubeClient& client, const ObjectMeta& object,
-                             std::string_view finalizer, const std::stop_token& stop) {
+ApiResult<bool> AddFinalizer(KubeApi& client, const ObjectMeta& object, std::string_view finalizer,
+                             const std::stop_token& stop) {
   const auto plan = [&](Json current) {
     JsonPatch patch;
     ObjectMeta now = ObjectMeta::Of(object.resource, current);
@@ -94,7 +94,7 @@ ApiResult<bool> AddFinalizer(KubeClient& client, const ObjectMeta& object,
 // By PUT. When an update removes a terminating object's last finalizer, the API server deletes the
 // object, and only after a PUT does it check the uid then. After two PATCHes at once, the second
 // deletion can take a new object of the same name.
-ApiResult<bool> RemoveFinalizer(KubeClient& client, const ObjectMeta& object,
+ApiResult<bool> RemoveFinalizer(KubeApi& client, const ObjectMeta& object,
                                 std::string_view finalizer, const std::stop_token& stop) {
   const auto plan = [&](Json current) -> std::optional<HttpCall> {
     std::vector<std::string> finalizers = current["metadata"]["finalizers"].Strings();
@@ -106,7 +106,7 @@ ApiResult<bool> RemoveFinalizer(KubeClient& client, const ObjectMeta& object,
   return WriteAndConfirm(client, object, plan, stop);
 }
 
-ApiResult<> Delete(KubeClient& client, const ObjectMeta& object, DeleteOptions options,
+ApiResult<> Delete(KubeApi& client, const ObjectMeta& object, DeleteOptions options,
                    const std::stop_token& stop) {
   JsonTree body = {{"propagationPolicy", "Background"}};
   if (options.dry_run) body["dryRun"].push_back("All");
@@ -118,7 +118,7 @@ ApiResult<> Delete(KubeClient& client, const ObjectMeta& object, DeleteOptions o
   return {};
 }
 
-ApiResult<> TryUpdate(KubeClient& client, const ObjectMeta& object) {
+ApiResult<> TryUpdate(KubeApi& client, const ObjectMeta& object) {
   return client.Send(PatchCall(object.Path() + "?dryRun=All", TestUid(object)))
       .transform([](const JsonDocument&) {});
 }

@@ -6,7 +6,7 @@
 #include <stop_token>
 #include <string_view>
 #include "json/patch.h"
-#include "kube/client.h"
+#include "kube/api.h"
 #include "kube/object_meta.h"
 
 namespace clustermark {
@@ -14,15 +14,15 @@ namespace clustermark {
 // Reads the object, sends the JSON Patch that `plan` makes for it, and repeats both if another
 // writer got there first. `plan` gives an empty patch for an object that is as it should be. False
 // if the object needed no change, or is gone.
-ApiResult<bool> PatchObject(KubeClient& client, const ObjectMeta& object,
+ApiResult<bool> PatchObject(KubeApi& client, const ObjectMeta& object,
                             const std::function<JsonPatch(Json)>& plan,
                             const std::stop_token& stop = {});
 
 // Never to a terminating object.
-ApiResult<bool> AddFinalizer(KubeClient& client, const ObjectMeta& object,
-                             std::string_view finalizer, const std::stop_token& stop = {});
+ApiResult<bool> AddFinalizer(KubeApi& client, const ObjectMeta& object, std::string_view finalizer,
+                             const std::stop_token& stop = {});
 // Keeps all other finalizers, whatever is written meanwhile.
-ApiResult<bool> RemoveFinalizer(KubeClient& client, const ObjectMeta& object,
+ApiResult<bool> RemoveFinalizer(KubeApi& client, const ObjectMeta& object,
                                 std::string_view finalizer, const std::stop_token& stop = {});
 
 struct DeleteOptions {
@@ -32,10 +32,10 @@ struct DeleteOptions {
 };
 
 // Succeeds if the object is already gone.
-ApiResult<> Delete(KubeClient& client, const ObjectMeta& object, DeleteOptions options = {},
+ApiResult<> Delete(KubeApi& client, const ObjectMeta& object, DeleteOptions options = {},
                    const std::stop_token& stop = {});
 
 // A dry run of an update that changes nothing, to learn whether admission lets one through.
-ApiResult<> TryUpdate(KubeClient& client, const ObjectMeta& object);
+ApiResult<> TryUpdate(KubeApi& client, const ObjectMeta& object);
 
 }  // namespace clustermark

@@ -11,7 +11,7 @@
 
 namespace clustermark {
 
-// Lets one thread sleep until another has news for it. A ring is kept until it is heard.
+// Lets one thread sleep until another has news for it. A notice is kept until Wait takes it.
 class Notifier {
  public:
   void Notify();

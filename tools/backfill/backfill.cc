@@ -1,9 +1,8 @@
 #include "backfill/backfill.h"
-
 #include "admission/patch.h"
 #include "kube/list_many.h"
+#include "kube/writes.h"
 #include "scan/scanner.h"
-#include "survey/next_machine.h"
 
 namespace clustermark {
 namespace {
@@ -16,7 +15,7 @@ JsonPatch MarkPatch(Json root, const Policy& policy) {
 
 }  // namespace
 
-Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy) {
+Result<BackfillPlan> PlanBackfill(KubeApi& client, const Policy& policy) {
   const auto discovery = Discover(client, JudgedGroups());
   if (!discovery) return std::unexpected(discovery.error().message);
   BackfillPlan plan{.list_failures = discovery->list_failures};
@@ -34,7 +33,7 @@ Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy) {
   return plan;
 }
 
-ApiResult<bool> Backfill(KubeClient& client, const ObjectMeta& object, const Policy& policy) {
+ApiResult<bool> Backfill(KubeApi& client, const ObjectMeta& object, const Policy& policy) {
   return PatchObject(client, object, [&](Json current) { return MarkPatch(current, policy); });
 }
 

@@ -2,9 +2,8 @@
 #pragma once
 
 #include <vector>
-
 #include "kube/discovery.h"
-#include "kube/writes.h"
+#include "kube/object_meta.h"
 #include "policy/engine.h"
 
 namespace clustermark {
@@ -14,9 +13,9 @@ struct BackfillPlan {
   std::vector<ListFailure> list_failures;
 };
 
-Result<BackfillPlan> PlanBackfill(KubeClient& client, const Policy& policy);
+Result<BackfillPlan> PlanBackfill(KubeApi& client, const Policy& policy);
 
 // An object that has changed since the plan is judged again. False if it then needs no mark.
-ApiResult<bool> Backfill(KubeClient& client, const ObjectMeta& object, const Policy& policy);
+ApiResult<bool> Backfill(KubeApi& client, const ObjectMeta& object, const Policy& policy);
 
 }  // namespace clustermark

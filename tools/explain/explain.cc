@@ -29,7 +29,7 @@ bool NeedsWholeObject(const Terminating& object) {
 
 class Investigation {
  public:
-  explicit Investigation(KubeClient& client) : client_(client) {}
+  explicit Investigation(KubeApi& client) : client_(client) {}
 
   Terminating Examine(const Resource& resource, Json root, bool is_whole) {
     Terminating result{ObjectMeta::Of(resource, root)};
@@ -113,7 +113,7 @@ class Investigation {
     return known->second;
   }
 
-  KubeClient& client_;
+  KubeApi& client_;
   std::mutex mutex_;
   std::map<std::string, bool> absent_;
 };
@@ -141,7 +141,7 @@ void AddNamespaceCauses(Json name_space, const Discovery& discovery,
 
 }  // namespace
 
-Explanation Explain(KubeClient& client, const Discovery& discovery, const Target& target) {
+Explanation Explain(KubeApi& client, const Discovery& discovery, const Target& target) {
   Investigation investigation(client);
   const ObjectMeta& stored = target.stored;
   const bool is_terminating = stored.deleted_at.has_value();

@@ -32,6 +32,6 @@ struct Explanation {
   bool IsStuck() const { return target.stored.deleted_at || !contents.empty(); }
 };
 
-Explanation Explain(KubeClient& client, const Discovery& discovery, const Target& target);
+Explanation Explain(KubeApi& client, const Discovery& discovery, const Target& target);
 
 }  // namespace clustermark

@@ -20,7 +20,7 @@ std::string Some(const std::vector<std::string>& names) { return FirstFew(names,
 
 class Doctor {
  public:
-  Doctor(KubeClient& client, const DoctorOptions& options, const Footprint& footprint)
+  Doctor(KubeApi& client, const DoctorOptions& options, const Footprint& footprint)
       : client_(client), options_(options), footprint_(footprint) {}
 
   std::vector<Diagnosis> Run() {
@@ -165,7 +165,7 @@ class Doctor {
                                       Count(footprint_.list_failures.size(), "kind"), what, cause));
   }
 
-  KubeClient& client_;
+  KubeApi& client_;
   const DoctorOptions& options_;
   const Footprint& footprint_;
   std::vector<JsonDocument> documents_;
@@ -175,7 +175,7 @@ class Doctor {
 
 }  // namespace
 
-Result<std::vector<Diagnosis>> Diagnose(KubeClient& client, const DoctorOptions& options) {
+Result<std::vector<Diagnosis>> Diagnose(KubeApi& client, const DoctorOptions& options) {
   return FindFootprint(client).transform(
       [&](const Footprint& footprint) { return Doctor(client, options, footprint).Run(); });
 }

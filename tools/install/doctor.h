@@ -3,10 +3,10 @@
 
 #include <optional>
 #include <vector>
-
 #include "install/diagnosis.h"
-#include "kube/client.h"
-#include "policy/engine.h"
+#include "kube/api.h"
+#include "model/cluster.h"
+#include "policy/config.h"
 
 namespace clustermark {
 
@@ -17,6 +17,6 @@ struct DoctorOptions {
   Time now;
 };
 
-Result<std::vector<Diagnosis>> Diagnose(KubeClient& client, const DoctorOptions& options);
+Result<std::vector<Diagnosis>> Diagnose(KubeApi& client, const DoctorOptions& options);
 
 }  // namespace clustermark

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "model/names.h"
 #include "platform/platform.h"
+#include "policy/edits.h"
 
 namespace clustermark {
 namespace {
@@ -13,7 +14,7 @@ constexpr const char* kSeeLogs =
 
 class Trial {
  public:
-  Trial(KubeClient& client, std::string_view generate_name, std::string_view label,
+  Trial(KubeApi& client, std::string_view generate_name, std::string_view label,
         const JsonTree& provider_spec) {
     JsonTree machine = {{"apiVersion", "machine.openshift.io/v1beta1"}, {"kind", "Machine"}};
     machine["metadata"] = {{"generateName", generate_name}, {"namespace", kMachineNamespace}};
@@ -94,8 +95,7 @@ Diagnosis CheckProbe(const Trial& trial, const Policy& policy) {
 
 }  // namespace
 
-std::vector<Diagnosis> TryMachines(KubeClient& client, const Policy& policy,
-                                   JsonTree provider_spec) {
+std::vector<Diagnosis> TryMachines(KubeApi& client, const Policy& policy, JsonTree provider_spec) {
   const Cluster& cluster = policy.cluster;
   const Platform* const platform = FindPlatform(cluster.platform);
   if (provider_spec.is_null()) provider_spec["kind"] = platform ? platform->provider_kind : "";

@@ -48,7 +48,7 @@ std::array<Resource, 2> RegistrationKinds() {
 
 Resource DeploymentKind() { return {"apps/v1", "Deployment", "deployments"}; }
 
-ApiResult<InstalledConfig> FindInstalledConfig(KubeClient& client) {
+ApiResult<InstalledConfig> FindInstalledConfig(KubeApi& client) {
   // Only an admin can write this binding, while anyone can make a ConfigMap of our name.
   const Resource bindings{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding",
                           "clusterrolebindings", false};
@@ -63,7 +63,7 @@ ApiResult<InstalledConfig> FindInstalledConfig(KubeClient& client) {
       source, ParseConfigText(std::string(map->root()["data"]["config.yaml"].Text()), source)};
 }
 
-Result<Footprint> FindFootprint(KubeClient& client) {
+Result<Footprint> FindFootprint(KubeApi& client) {
   const auto discovery = Discover(client);
   if (!discovery) return std::unexpected(discovery.error().message);
   const std::vector<Query> queries = EveryKind(*discovery, "", {"list", "update", "delete"});

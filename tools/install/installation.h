@@ -25,7 +25,7 @@ struct InstalledConfig {
 };
 
 // Fails with 404 if the chart is not installed.
-ApiResult<InstalledConfig> FindInstalledConfig(KubeClient& client);
+ApiResult<InstalledConfig> FindInstalledConfig(KubeApi& client);
 
 struct Footprint {
   std::vector<ObjectMeta> registrations;
@@ -37,6 +37,6 @@ struct Footprint {
 };
 
 // It lists the metadata of every kind, with the caller's rights.
-Result<Footprint> FindFootprint(KubeClient& client);
+Result<Footprint> FindFootprint(KubeApi& client);
 
 }  // namespace clustermark

@@ -30,7 +30,7 @@ std::string_view SecretName(Json deployment) {
 
 }  // namespace
 
-Diagnosis CheckEndpoints(KubeClient& client, Json client_config) {
+Diagnosis CheckEndpoints(KubeApi& client, Json client_config) {
   const std::string check = "endpoints";
   const Json service = client_config["service"];
   if (!service.IsObject()) return Skipped(check, "no webhook is registered with a Service");
@@ -54,7 +54,7 @@ Diagnosis CheckEndpoints(KubeClient& client, Json client_config) {
       fmt::format("See why no pod is ready: oc describe pods -n {}", ShellWord(name_space)));
 }
 
-Diagnosis CheckCertificate(KubeClient& client, std::span<const Json> webhooks, Json deployment,
+Diagnosis CheckCertificate(KubeApi& client, std::span<const Json> webhooks, Json deployment,
                            Time now) {
   const std::string check = "certificate";
   const std::string_view name = SecretName(deployment);

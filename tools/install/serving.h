@@ -2,17 +2,17 @@
 #pragma once
 
 #include <span>
-
 #include "base/time.h"
 #include "install/diagnosis.h"
-#include "kube/client.h"
+#include "json/json.h"
+#include "kube/api.h"
 
 namespace clustermark {
 
-Diagnosis CheckEndpoints(KubeClient& client, Json client_config);
+Diagnosis CheckEndpoints(KubeApi& client, Json client_config);
 
 // Against the Secret that the Deployment mounts. Without a Deployment, it is skipped.
-Diagnosis CheckCertificate(KubeClient& client, std::span<const Json> webhooks, Json deployment,
+Diagnosis CheckCertificate(KubeApi& client, std::span<const Json> webhooks, Json deployment,
                            Time now);
 
 }  // namespace clustermark

@@ -29,7 +29,7 @@ std::vector<ObjectMeta> TheRest(const Footprint& footprint) {
 }
 
 // A deletion that a finalizer holds, or that a GitOps controller undoes, has removed nothing.
-Result<> ConfirmGone(KubeClient& client, const ObjectMeta& object) {
+Result<> ConfirmGone(KubeApi& client, const ObjectMeta& object) {
   for (auto waited = 0ms;; waited += 250ms) {
     const auto current = client.Get(object.Path());
     if (!current) {
@@ -49,7 +49,7 @@ Result<> ConfirmGone(KubeClient& client, const ObjectMeta& object) {
   }
 }
 
-Result<> DeleteAll(KubeClient& client, const std::vector<ObjectMeta>& objects) {
+Result<> DeleteAll(KubeApi& client, const std::vector<ObjectMeta>& objects) {
   for (const ObjectMeta& object : objects) {
     const auto deleted = Delete(client, object);
     if (!deleted) return Fail("cannot delete {}: {}", object.Describe(), deleted.error().message);
@@ -60,7 +60,7 @@ Result<> DeleteAll(KubeClient& client, const std::vector<ObjectMeta>& objects) {
 
 // A server that still ran would put its finalizer back. A pod on a dead node never goes, so the
 // wait is bounded, and the search that follows is what decides.
-void AwaitPodsGone(KubeClient& client, const std::string& name_space) {
+void AwaitPodsGone(KubeApi& client, const std::string& name_space) {
   const Query pods{.resource = {"v1", "Pod", "pods"},
                    .name_space = name_space,
                    .labels = fmt::format("{}={}", kAppLabel, kAppName),
@@ -73,7 +73,7 @@ void AwaitPodsGone(KubeClient& client, const std::string& name_space) {
   }
 }
 
-Result<> Release(KubeClient& client, const std::vector<ObjectMeta>& held) {
+Result<> Release(KubeApi& client, const std::vector<ObjectMeta>& held) {
   std::vector<ApiResult<bool>> outcomes(held.size());
   ParallelFor(held.size(), kCallsAtOnce, [&](std::size_t i) {
     outcomes[i] = RemoveFinalizer(client, held[i], kTeardownFinalizer);
@@ -87,7 +87,7 @@ Result<> Release(KubeClient& client, const std::vector<ObjectMeta>& held) {
 }
 
 // Until a fresh search finds none: more may have been added after the plan was made.
-Result<Footprint> ReleaseAll(KubeClient& client, std::vector<ObjectMeta> held) {
+Result<Footprint> ReleaseAll(KubeApi& client, std::vector<ObjectMeta> held) {
   constexpr int kMostRounds = 3;
   for (int round = 0; round < kMostRounds; ++round) {
     if (const auto released = Release(client, held); !released) return Propagate(released);
@@ -117,7 +117,7 @@ Printout DescribeUninstall(const Footprint& footprint) {
   return plan;
 }
 
-Result<std::vector<ListFailure>> Uninstall(KubeClient& client, const Footprint& footprint,
+Result<std::vector<ListFailure>> Uninstall(KubeApi& client, const Footprint& footprint,
                                            const std::function<void(std::string_view)>& say) {
   if (const auto done = DeleteAll(client, footprint.registrations); !done) return Propagate(done);
   say("Unregistered the webhooks.");

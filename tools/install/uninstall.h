@@ -12,7 +12,7 @@ namespace clustermark {
 Printout DescribeUninstall(const Footprint& footprint);
 
 // `say` hears of each finished step. Gives what could not be searched for our finalizer.
-Result<std::vector<ListFailure>> Uninstall(KubeClient& client, const Footprint& footprint,
+Result<std::vector<ListFailure>> Uninstall(KubeApi& client, const Footprint& footprint,
                                            const std::function<void(std::string_view)>& say);
 
 }  // namespace clustermark

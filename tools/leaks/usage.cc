@@ -1,8 +1,8 @@
 #include "leaks/usage.h"
-
 #include <algorithm>
 #include <array>
-
+#include <iterator>
+#include "base/text.h"
 #include "kube/list_many.h"
 #include "leaks/inventory.h"
 #include "model/names.h"
@@ -98,7 +98,7 @@ constexpr auto kUserKinds = std::to_array<UserKind>({
 
 }  // namespace
 
-Result<Usage> UsageInCluster(KubeClient& client) {
+Result<Usage> UsageInCluster(KubeApi& client) {
   const auto discovery = Discover(client, std::array{kUserKinds[0].group, kUserKinds[1].group});
   if (!discovery) return std::unexpected(discovery.error().message);
   Usage usage{.report = {.errors = AsErrors(discovery->list_failures)}};

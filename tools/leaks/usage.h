@@ -5,7 +5,7 @@
 #include <span>
 #include <string>
 #include <vector>
-#include "kube/client.h"
+#include "kube/api.h"
 #include "leaks/cloud_resource.h"
 #include "model/cloud_facts.h"
 #include "scan/sources.h"
@@ -32,7 +32,7 @@ struct Usage {
   Report report;
 };
 
-Result<Usage> UsageInCluster(KubeClient& client);
+Result<Usage> UsageInCluster(KubeApi& client);
 Usage UsageInFiles(std::span<const Source> sources);
 
 }  // namespace clustermark

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <stop_token>
-
-#include "kube/client.h"
+#include "kube/api.h"
 #include "server/live.h"
 #include "server/metrics.h"
 #include "system/log.h"
@@ -16,7 +15,7 @@ struct ClusterJobs {
   // Exports counts by rule, and writes nothing to the cluster.
   void AuditEvery(Duration interval, const std::stop_token& stop) const;
 
-  KubeClient& client;
+  KubeApi& client;
   Live<Policy>& policy;
   Metrics& metrics;
   const Log& log;

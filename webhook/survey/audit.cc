@@ -9,7 +9,7 @@ namespace {
 // Lists the cluster into one report, in the order asked for.
 class LiveAudit {
  public:
-  LiveAudit(KubeClient& client, const Discovery& discovery, Auditor& auditor, std::stop_token stop)
+  LiveAudit(KubeApi& client, const Discovery& discovery, Auditor& auditor, std::stop_token stop)
       : client_(client), discovery_(discovery), auditor_(auditor), stop_(std::move(stop)) {}
 
   // A kind that is not served has no objects.
@@ -43,7 +43,7 @@ class LiveAudit {
   }
 
  private:
-  KubeClient& client_;
+  KubeApi& client_;
   const Discovery& discovery_;
   Auditor& auditor_;
   std::stop_token stop_;
@@ -70,7 +70,7 @@ std::vector<Diagnostic> AsErrors(std::span<const ListFailure> list_failures) {
   return errors;
 }
 
-Result<Report> AuditCluster(KubeClient& client, const AuditOptions& options,
+Result<Report> AuditCluster(KubeApi& client, const AuditOptions& options,
                             const std::stop_token& stop) {
   Auditor auditor(options);
   const auto discovery = Discover(client, GroupsToRead(auditor), stop);

@@ -10,7 +10,7 @@
 
 namespace clustermark {
 
-Result<Report> AuditCluster(KubeClient& client, const AuditOptions& options,
+Result<Report> AuditCluster(KubeApi& client, const AuditOptions& options,
                             const std::stop_token& stop = {});
 Report AuditFiles(std::span<const Source> sources, const AuditOptions& options);
 

@@ -65,7 +65,7 @@ std::vector<ListFailure> UnusableKinds(std::span<const TeardownEntry> entries,
   return list_failures;
 }
 
-ApiResult<Query> QueryFor(KubeClient& client, const Collection& collection,
+ApiResult<Query> QueryFor(KubeApi& client, const Collection& collection,
                           const std::stop_token& stop) {
   return Discover(client, std::array{GroupOf(collection.api_version)}, stop)
       .and_then(std::bind_front(ResourceOf, collection))
@@ -75,7 +75,7 @@ ApiResult<Query> QueryFor(KubeClient& client, const Collection& collection,
       });
 }
 
-Children ListChildren(KubeClient& client, const TeardownEntry& entry,
+Children ListChildren(KubeApi& client, const TeardownEntry& entry,
                       const std::set<std::string>& parents, const std::stop_token& stop) {
   Children children;
   for (const auto& [collection, label] : entry.children) {

@@ -23,7 +23,7 @@ std::vector<ListFailure> UnusableKinds(std::span<const TeardownEntry> entries,
                                        const Discovery& discovery);
 
 // Selects the metadata of a collection's objects. It fails as ResourceOf does.
-ApiResult<Query> QueryFor(KubeClient& client, const Collection& collection,
+ApiResult<Query> QueryFor(KubeApi& client, const Collection& collection,
                           const std::stop_token& stop);
 
 // What still stands in a parent's way.
@@ -43,7 +43,7 @@ struct Children {
 };
 
 // One live list for each kind, however many parents there are.
-Children ListChildren(KubeClient& client, const TeardownEntry& entry,
+Children ListChildren(KubeApi& client, const TeardownEntry& entry,
                       const std::set<std::string>& parents, const std::stop_token& stop);
 
 }  // namespace clustermark

@@ -12,6 +12,59 @@
 
 namespace clustermark {
 
+namespace {
+
+void Watch(const TeardownContext& context, const Collection& collection, const std::string& labels,
+           const std::function<void(const Resource&, Json, bool)>& on_change,
+           const std::function<void()>& on_relist, const std::stop_token& stop) {
+  std::string last_error;
+  const auto on_error = [&](const ApiError& error) {
+    if (std::exchange(last_error, error.message) == error.message || stop.stop_requested()) return;
+    context.log.Warn("teardown cannot watch a kind",
+                     {{"kind", collection.kind}, {"error", error.message}});
+  };
+  // The kind's version may be withdrawn, and must then be found again.
+  for (Backoff backoff; !stop.stop_requested(); Sleep(stop, backoff.Next())) {
+    auto query = QueryFor(*context.client, collection, stop);
+    if (!query) {
+      on_error(query.error());
+      continue;
+    }
+    query->labels = labels;
+    ListAndWatch(*context.client, *query,
+                 {on_relist, std::bind_front(on_change, query->resource), on_error, true}, stop);
+  }
+}
+
+// Feeds one entry's reconciler from watches, until it is stopped.
+void RunTeardown(const TeardownEntry& entry, const TeardownContext& context,
+                 const std::stop_token& stop) {
+  const auto reconciler = Reconciler::Create(entry, context, stop);
+  Notifier news;
+  std::vector<std::jthread> watches;
+  const auto watch = [&](const auto&... arguments) {
+    watches.push_back(StartJob("teardown watch", context.log,
+                               std::bind_front(Watch, std::cref(context), arguments...)));
+  };
+  const auto on_parent = [&](const Resource& resource, Json object, bool deleted) {
+    if (reconciler->OnParent(resource, object, deleted)) news.Notify();
+  };
+  watch(entry.parent, std::string(), on_parent, [&] { reconciler->ForgetParents(); });
+  for (const ChildSelector& child : entry.children) {
+    const auto on_child = [&](const Resource&, Json object, bool) {
+      if (reconciler->OnChild(child, object)) news.Notify();
+    };
+    if (!entry.retired) watch(child.collection, child.owner_label, on_child, [] {});
+  }
+  for (Duration wait = std::chrono::hours(1); news.Wait(stop, wait);) {
+    wait = reconciler->Reconcile();
+    // A replica that has not yet seen `retired` puts each finalizer straight back.
+    if (entry.retired) Sleep(stop, std::chrono::seconds(5));
+  }
+}
+
+}  // namespace
+
 void TeardownController::Apply(const std::vector<TeardownEntry>& entries) {
   if (is_running_ && entries == entries_) return;
   is_running_ = false;
@@ -30,7 +83,7 @@ void TeardownController::Apply(const std::vector<TeardownEntry>& entries) {
 }
 
 void TeardownController::FreeAbandoned(const Collection& kind, const std::stop_token& stop) const {
-  KubeClient& client = *context_.client;
+  KubeApi& client = *context_.client;
   const auto sweep = [&](Query query) -> ApiResult<> {
     std::vector<ObjectMeta> abandoned;
     const auto collect = [&](Json object) {

@@ -4,8 +4,8 @@
 #include <stop_token>
 #include <thread>
 #include <vector>
-
-#include "teardown/worker.h"
+#include "policy/teardown_config.h"
+#include "teardown/reconciler.h"
 
 namespace clustermark {
 

@@ -1,5 +1,6 @@
 #include "teardown/event.h"
 #include "base/text.h"
+#include "json/tree.h"
 
 namespace clustermark {
 
@@ -7,7 +8,7 @@ namespace {
 
 void PostEvent(const TeardownContext& context, const ObjectMeta& parent, std::string_view reason,
                const std::string& message, const std::stop_token& stop) {
-  const std::string now = FormatTime(std::chrono::system_clock::now());
+  const std::string now = FormatTime(context.now());
   const JsonTree event = {
       // The same name from every replica and every attempt makes one Event.
       {"metadata", {{"name", fmt::format("clustermark-{}.{}", Lowercase(reason), parent.uid)}}},

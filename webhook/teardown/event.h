@@ -7,7 +7,7 @@
 #include <string>
 
 #include "kube/object_meta.h"
-#include "teardown/worker.h"
+#include "teardown/reconciler.h"
 
 namespace clustermark {
 

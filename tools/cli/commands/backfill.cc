@@ -43,8 +43,7 @@ class BackfillCommand final : public Command {
   }
 
  private:
-  static Exit Apply(KubeClient& client, const std::vector<ObjectMeta>& objects,
-                    const Policy& policy) {
+  static Exit Apply(KubeApi& client, const std::vector<ObjectMeta>& objects, const Policy& policy) {
     std::mutex mutex;
     std::size_t done = 0;
     std::size_t marked = 0;

@@ -1,16 +1,10 @@
-#include "teardown/worker.h"
-
+#include "teardown/reconciler.h"
 #include <algorithm>
 #include <ranges>
-#include <thread>
-
-#include <fmt/ranges.h>
-
 #include "kube/discovery.h"
 #include "kube/watch.h"
 #include "kube/writes.h"
 #include "model/names.h"
-#include "system/job.h"
 #include "system/threads.h"
 #include "teardown/children.h"
 #include "teardown/event.h"
@@ -18,8 +12,6 @@
 
 namespace clustermark {
 namespace {
-
-using Clock = std::chrono::system_clock;
 
 // How long one parent's deletes may hold up the others' next steps.
 constexpr auto kTimeSlice = std::chrono::milliseconds(100);
@@ -44,96 +36,35 @@ struct Task {
   std::shared_ptr<Sweep> sweep = std::make_shared<Sweep>();
 };
 
-class Worker {
+class EntryReconciler final : public Reconciler {
  public:
-  Worker(const TeardownEntry& entry, const TeardownContext& context, std::stop_token stop)
+  EntryReconciler(const TeardownEntry& entry, const TeardownContext& context, std::stop_token stop)
       : entry_(entry), context_(context), client_(*context.client), stop_(std::move(stop)) {}
 
-  void Run() {
-    std::vector<std::jthread> watches;
-    const auto start = [&](const std::function<void(const std::stop_token&)>& watch) {
-      watches.push_back(StartJob("teardown watch", context_.log, watch));
-    };
-    start([this](const std::stop_token& stop) {
-      const auto forget = [this] {
-        const std::scoped_lock lock(mutex_);
-        tasks_.clear();
-      };
-      Watch(entry_.parent, "", std::bind_front(&Worker::OnParent, this), forget, stop);
-    });
-    for (const ChildSelector& child : entry_.children) {
-      if (entry_.retired) break;
-      start([&](const std::stop_token& stop) {
-        const auto on_change = [&](const Resource&, Json object, bool) { OnChild(child, object); };
-        Watch(child.collection, child.owner_label, on_change, [] {}, stop);
-      });
-    }
-    Duration wait = std::chrono::hours(1);
-    while (notifier_.Wait(stop_, wait)) {
-      wait = Reconcile();
-      // A replica that has not yet seen `retired` puts each finalizer straight back.
-      if (entry_.retired) Sleep(stop_, std::chrono::seconds(5));
-    }
-  }
-
- private:
-  void Watch(const Collection& collection, const std::string& labels,
-             const std::function<void(const Resource&, Json, bool)>& on_change,
-             const std::function<void()>& on_relist, const std::stop_token& stop) {
-    std::string last_error;
-    const auto on_error = [&](const ApiError& error) {
-      if (std::exchange(last_error, error.message) == error.message || stop.stop_requested())
-        return;
-      context_.log.Warn("teardown cannot watch a kind",
-                        {{"kind", collection.kind}, {"error", error.message}});
-    };
-    Backoff backoff;
-    do {
-      auto query = QueryFor(client_, collection, stop);
-      if (!query) {
-        on_error(query.error());
-        continue;
-      }
-      query->labels = labels;
-      // The kind's version may be withdrawn, and must then be found again.
-      ListAndWatch(client_, *query,
-                   {.on_relist = on_relist,
-                    .on_change = std::bind_front(on_change, query->resource),
-                    .on_error = on_error,
-                    .ends_when_not_served = true},
-                   stop);
-    } while (Sleep(stop, backoff.Next()));
-  }
-
-  void OnParent(const Resource& resource, Json object, bool deleted) {
+  bool OnParent(const Resource& resource, Json object, bool deleted) override {
     Parent parent = PlanParent(entry_, resource, object);
     const std::scoped_lock lock(mutex_);
     if (deleted || parent.step == Step::kNothing) {
       tasks_.erase(parent.stored.name);
-      return;
+      return false;
     }
     Task& task = tasks_[parent.stored.name];
     if (task.parent.stored.uid != parent.stored.uid || task.parent.step != parent.step) task = {};
     task.parent = std::move(parent);
-    notifier_.Notify();
+    return true;
   }
 
-  void OnChild(const ChildSelector& selector, Json child) {
+  bool OnChild(const ChildSelector& selector, Json child) override {
     const std::scoped_lock lock(mutex_);
-    if (tasks_.contains(child["metadata"]["labels"][selector.owner_label].Text()))
-      notifier_.Notify();
+    return tasks_.contains(child["metadata"]["labels"][selector.owner_label].Text());
   }
 
-  std::vector<Task> TakeSnapshot() {
+  void ForgetParents() override {
     const std::scoped_lock lock(mutex_);
-    for (Task& task : tasks_ | std::views::values) {
-      if (task.first_attempt == Time()) task.first_attempt = Clock::now();
-    }
-    return tasks_ | std::views::values | std::ranges::to<std::vector>();
+    tasks_.clear();
   }
 
-  // Gives how long to wait if no watch has news.
-  Duration Reconcile() {
+  Duration Reconcile() override {
     const std::vector<Task> tasks = TakeSnapshot();
     StartSweeps(tasks);
     ParallelFor(tasks.size(), kCallsAtOnce, [&](std::size_t i) {
@@ -151,10 +82,19 @@ class Worker {
       if (!task.sweep->pending.empty()) return {};
       for (const Time deadline : {Deadline(task, false), Deadline(task, true)}) {
         if (deadline <= task.sweep->listed_at) continue;
-        wait = std::min(wait, std::chrono::ceil<Duration>(deadline - Clock::now()));
+        wait = std::min(wait, std::chrono::ceil<Duration>(deadline - context_.now()));
       }
     }
     return wait;
+  }
+
+ private:
+  std::vector<Task> TakeSnapshot() {
+    const std::scoped_lock lock(mutex_);
+    for (Task& task : tasks_ | std::views::values) {
+      if (task.first_attempt == Time()) task.first_attempt = context_.now();
+    }
+    return tasks_ | std::views::values | std::ranges::to<std::vector>();
   }
 
   // Lists the children of the dying parents that are not in the middle of a sweep.
@@ -166,7 +106,7 @@ class Worker {
       }
     }
     if (due.empty()) return;
-    const Time now = Clock::now();
+    const Time now = context_.now();
     Children children =
         ListChildren(client_, entry_, {std::from_range, std::views::keys(due)}, stop_);
     for (const auto& [name, sweep] : due) {
@@ -249,8 +189,8 @@ class Worker {
     const Parent now = PlanParent(entry_, parent.resource, current->root());
     if (now.stored.uid != parent.uid || now.step != Step::kDeleteChildren) return false;
 
-    for (const Time end = Clock::now() + kTimeSlice; !sweep.pending.empty() && Clock::now() < end;
-         sweep.pending.pop_back()) {
+    for (const Time end = context_.now() + kTimeSlice;
+         !sweep.pending.empty() && context_.now() < end; sweep.pending.pop_back()) {
       const ObjectMeta& child = sweep.pending.back();
       std::string& name = sweep.left.names.emplace_back(child.Describe());
       // A child that changed after the list may have been given to another parent.
@@ -264,9 +204,8 @@ class Worker {
 
   const TeardownEntry& entry_;
   const TeardownContext& context_;
-  KubeClient& client_;
+  KubeApi& client_;
   const std::stop_token stop_;
-  Notifier notifier_;
   Backoff retry_;
   std::mutex mutex_;
   // By name. Needs the mutex.
@@ -275,9 +214,10 @@ class Worker {
 
 }  // namespace
 
-void RunTeardown(const TeardownEntry& entry, const TeardownContext& context,
-                 const std::stop_token& stop) {
-  Worker(entry, context, stop).Run();
+std::unique_ptr<Reconciler> Reconciler::Create(const TeardownEntry& entry,
+                                               const TeardownContext& context,
+                                               const std::stop_token& stop) {
+  return std::make_unique<EntryReconciler>(entry, context, stop);
 }
 
 }  // namespace clustermark
