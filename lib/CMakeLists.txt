@@ -4,4 +4,4 @@ clustermark_library(yaml USES json PRIVATE libyaml::libyaml simdjson::simdjson y
 clustermark_library(system USES base PRIVATE json spdlog::spdlog)
 clustermark_library(tls USES base OpenSSL::SSL)
 clustermark_library(http USES tls PRIVATE httplib::httplib system)
-clustermark_library(kube USES http json system PRIVATE model yaml)
+clustermark_library(kube USES http json system PRIVATE yaml)

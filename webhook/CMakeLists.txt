@@ -7,6 +7,6 @@ clustermark_library(admission USES policy)
 clustermark_library(settings USES policy PRIVATE system yaml)
 clustermark_library(recording USES admission system)
 clustermark_library(teardown USES kube policy)
-clustermark_library(survey USES kube policy PRIVATE scan teardown)
+clustermark_library(survey USES kube policy PRIVATE teardown)
 clustermark_library(server USES admission kube
   PRIVATE prometheus-cpp::core recording settings survey teardown)

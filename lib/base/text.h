@@ -39,4 +39,7 @@ bool MatchesGlob(const std::string& pattern, std::string_view text);
 std::string EncodeBase64(std::string_view bytes);
 std::optional<std::string> DecodeBase64(std::string_view text);
 
+// For a URL's path segment or a query value.
+std::string PercentEncode(std::string_view text);
+
 }  // namespace clustermark

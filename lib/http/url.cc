@@ -44,16 +44,4 @@ Result<Url> ParseUrl(std::string_view text, std::string_view default_scheme) {
   return url;
 }
 
-std::string PercentEncode(std::string_view text) {
-  std::string encoded;
-  for (const unsigned char c : text) {
-    if (std::isalnum(c) || c == '-' || c == '.' || c == '_' || c == '~') {
-      encoded += static_cast<char>(c);
-    } else {
-      encoded += fmt::format("%{:02X}", c);
-    }
-  }
-  return encoded;
-}
-
 }  // namespace clustermark

@@ -29,7 +29,4 @@ struct Url {
 
 Result<Url> ParseUrl(std::string_view text, std::string_view default_scheme);
 
-// For a path segment or a query value.
-std::string PercentEncode(std::string_view text);
-
 }  // namespace clustermark

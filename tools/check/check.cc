@@ -39,8 +39,7 @@ bool CheckObject(const ScannedDocument& scanned, const Object& object, const Fie
     return false;
   }
   if (!HasOnlyStringLabels(scanned, object, at)) return false;
-  Judged& judged = scanned.report.judged.emplace_back(Judged::Of(object));
-  judged.file = scanned.file;
+  Judged& judged = scanned.Record(object);
   Verdict verdict = Admit({.object = object}, policy, kFiles);
   judged.exempted = verdict.exempted;
   for (Finding& finding : verdict.findings) {

@@ -2,12 +2,10 @@
 #include <algorithm>
 #include <array>
 #include <iterator>
+#include <mutex>
 #include "base/text.h"
-#include "kube/list_many.h"
 #include "leaks/inventory.h"
 #include "model/names.h"
-#include "scan/dump.h"
-#include "survey/audit.h"
 
 namespace clustermark {
 namespace {
@@ -98,37 +96,25 @@ constexpr auto kUserKinds = std::to_array<UserKind>({
 
 }  // namespace
 
-Result<Usage> UsageInCluster(KubeApi& client) {
-  const auto discovery = Discover(client, std::array{kUserKinds[0].group, kUserKinds[1].group});
-  if (!discovery) return std::unexpected(discovery.error().message);
-  Usage usage{.report = {.errors = AsErrors(discovery->list_failures)}};
-  for (const UserKind& kind : kUserKinds) {
-    const Resource* const resource = discovery->Find(kind.group, kind.name);
-    if (!resource) continue;
-    const Query query{.resource = *resource};
-    const auto list_failures = ListMany(client, {&query, 1}, [&](std::size_t, Json item) {
-      kind.read(Object(item, {.group = kind.group, .kind = kind.name}), usage);
-    });
-    if (list_failures.empty()) usage.kinds_read.emplace(kind.name);
-    usage.report.errors.append_range(AsErrors(list_failures));
+Result<Usage> FindUsage(ObjectSource&& source) {
+  std::vector<Selection> selections;
+  for (const UserKind& kind : kUserKinds) selections.push_back({kind.group, kind.name});
+  std::mutex mutex;
+  std::map<std::size_t, Usage> parts;
+  const auto read = source.Read(selections, [&](const SourcedObject& sourced) {
+    for (const auto& [group, name, read_object] : kUserKinds) {
+      if (sourced.object.kind_name() != name || sourced.object.group() != group) continue;
+      const std::scoped_lock lock(mutex);
+      read_object(sourced.object, parts[sourced.part]);
+    }
+  });
+  if (!read) return Propagate(read);
+  Usage usage{.report = read->report};
+  for (const auto& [kind, is_covered] : std::views::zip(kUserKinds, read->covers)) {
+    if (is_covered) usage.kinds_read.emplace(kind.name);
   }
-  return usage;
-}
-
-Usage UsageInFiles(std::span<const Source> sources) {
-  std::vector<Usage> parts(sources.size());
-  Usage usage;
-  usage.report.errors = ScanDump(sources, [&](const ScannedDocument& scanned, const Object& object,
-                                              const FieldPath&) {
-                          for (const auto& [group, name, read] : kUserKinds) {
-                            if (object.kind_name() != name || object.group() != group) continue;
-                            read(object, parts[scanned.source_index]);
-                            parts[scanned.source_index].kinds_read.emplace(name);
-                          }
-                        }).errors;
-  for (Usage& part : parts) {
+  for (Usage& part : parts | std::views::values) {
     std::ranges::move(part.uses, std::back_inserter(usage.uses));
-    usage.kinds_read.merge(part.kinds_read);
     usage.machine_ids.merge(part.machine_ids);
     usage.report.Append(std::move(part.report));
   }

@@ -2,13 +2,11 @@
 #pragma once
 
 #include <set>
-#include <span>
 #include <string>
 #include <vector>
-#include "kube/api.h"
 #include "leaks/cloud_resource.h"
 #include "model/cloud_facts.h"
-#include "scan/sources.h"
+#include "survey/object_source.h"
 #include "survey/report.h"
 
 namespace clustermark {
@@ -32,7 +30,6 @@ struct Usage {
   Report report;
 };
 
-Result<Usage> UsageInCluster(KubeApi& client);
-Usage UsageInFiles(std::span<const Source> sources);
+Result<Usage> FindUsage(ObjectSource&& source);
 
 }  // namespace clustermark

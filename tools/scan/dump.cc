@@ -1,9 +1,11 @@
 #include "scan/dump.h"
-
 #include <array>
-
+#include <atomic>
+#include "base/text.h"
 #include "platform/infrastructure.h"
 #include "scan/objects.h"
+#include "scan/scanner.h"
+#include "yaml/document.h"
 
 namespace clustermark {
 
@@ -37,21 +39,31 @@ std::string_view SignOfFailure(Json root, bool was_named) {
 
 }  // namespace
 
-Report ScanDump(
-    std::span<const Source> sources,
-    const std::function<void(const ScannedDocument&, const Object&, const FieldPath&)>& visit) {
+Result<SourceReport> DumpSource::Read(std::span<const Selection> selections, const Visitor& visit) {
+  std::vector<std::atomic<bool>> seen(selections.size());
   // Any kind can be stuck in deletion, so every file of objects matters.
   const ScanOptions options{.markers = {"apiVersion", "metadata", "Error from server", "error: "},
                             .are_exports = true};
-  return ScanFiles(sources, options, [&](const ScannedDocument& scanned) {
+  Report report = ScanFiles(files_, options, [&](const ScannedDocument& scanned) {
     const std::string_view failure =
-        SignOfFailure(scanned.document.root(), !sources[scanned.source_index].discovered);
+        SignOfFailure(scanned.document.root(), !files_[scanned.source_index].discovered);
     if (!failure.empty()) {
       scanned.AddError({}, std::string(failure));
       return;
     }
-    scanned.ForEachObject("", std::bind_front(visit, std::cref(scanned)));
+    scanned.ForEachObject("", [&](const Object& object, const FieldPath& at) {
+      for (const auto& [selection, is_seen] : std::views::zip(selections, seen)) {
+        const std::string& place = selection.query.name_space;
+        if (selection.kind == object.kind_name() && selection.group == object.group() &&
+            (place.empty() || place == object.name_space()))
+          is_seen = true;
+      }
+      visit({object, scanned.source_index, scanned.report,
+             [&]() -> Judged& { return scanned.Record(object); },
+             [&](Finding finding) { return scanned.Place(at, std::move(finding)); }});
+    });
   });
+  return SourceReport{std::move(report), {seen.begin(), seen.end()}};
 }
 
 Result<SourcedCluster> ClusterOfDump(std::span<Source> sources) {

@@ -1,20 +1,23 @@
 // Reads a cluster's objects from `oc get -o yaml` output or a must-gather folder.
 #pragma once
 
-#include <functional>
-#include <optional>
 #include <span>
 #include <string>
-
 #include "model/cluster.h"
-#include "scan/scanner.h"
+#include "scan/sources.h"
+#include "survey/object_source.h"
 
 namespace clustermark {
 
-// `visit` runs on several threads.
-Report ScanDump(
-    std::span<const Source> sources,
-    const std::function<void(const ScannedDocument&, const Object&, const FieldPath&)>& visit);
+// Gives every object in the files, and speaks for a selection if it holds an object of it.
+class DumpSource final : public ObjectSource {
+ public:
+  explicit DumpSource(std::span<const Source> files) : files_(files) {}
+  Result<SourceReport> Read(std::span<const Selection> selections, const Visitor& visit) override;
+
+ private:
+  std::span<const Source> files_;
+};
 
 // A cluster, and where its id came from.
 struct SourcedCluster {

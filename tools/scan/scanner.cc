@@ -32,6 +32,12 @@ void ScannedDocument::ForEachObject(
                              std::bind_front(&ScannedDocument::AddError, this));
 }
 
+Judged& ScannedDocument::Record(const Object& object) const {
+  Judged& judged = report.judged.emplace_back(Judged::Of(object));
+  judged.file = file;
+  return judged;
+}
+
 Entry ScannedDocument::Place(const FieldPath& at, Finding finding) const {
   const Position position = document.Locate(at / finding.field);
   return {std::move(finding), position, document.LineAt(position)};
@@ -81,13 +87,5 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
 }
 
 ScanOptions ManifestScan() { return {.markers = JudgedGroups(), .names_templates = true}; }
-
-std::vector<std::string_view> JudgedGroups() {
-  std::vector<std::string_view> groups;
-  for (const JudgedKind& kind : JudgedKinds()) {
-    if (!std::ranges::contains(groups, kind.group)) groups.push_back(kind.group);
-  }
-  return groups;
-}
 
 }  // namespace clustermark

@@ -25,6 +25,8 @@ struct ScannedDocument {
   // A list that is malformed or incomplete is an error.
   void ForEachObject(std::string_view name_space,
                      const std::function<void(const Object&, const FieldPath&)>& visit) const;
+  // Adds the object to the report.
+  Judged& Record(const Object& object) const;
   // For a finding about the object at `at`.
   Entry Place(const FieldPath& at, Finding finding) const;
 };
@@ -47,8 +49,5 @@ bool HasMarker(std::string_view text, std::span<const std::string_view> markers)
 
 // For manifests that people wrote.
 ScanOptions ManifestScan();
-
-// The markers of files that hold objects that admission judges.
-std::vector<std::string_view> JudgedGroups();
 
 }  // namespace clustermark

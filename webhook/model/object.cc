@@ -1,5 +1,7 @@
 #include "model/object.h"
+#include <algorithm>
 #include <array>
+#include "base/object_name.h"
 #include "model/names.h"
 
 namespace clustermark {
@@ -27,9 +29,10 @@ std::string_view TextOr(Json value, std::string_view fallback) {
 
 std::span<const JudgedKind> JudgedKinds() { return kJudgedKinds; }
 
-std::string_view GroupOf(std::string_view api_version) {
-  const std::size_t slash = api_version.find('/');
-  return slash == std::string_view::npos ? std::string_view() : api_version.substr(0, slash);
+std::vector<std::string_view> JudgedGroups() {
+  std::vector groups(std::from_range, kJudgedKinds | std::views::transform(&JudgedKind::group));
+  groups.erase(std::ranges::unique(groups).begin(), groups.end());
+  return groups;
 }
 
 Object::Object(Json root, const Defaults& defaults)
@@ -91,13 +94,6 @@ bool Object::MakesCloudResources() const {
   if (group_ == "storage.k8s.io") return kind_name_ == "StorageClass";
   return group_.empty() && kind_name_ == "Service" &&
          root_["spec"]["type"].Text() == "LoadBalancer";
-}
-
-std::string DescribeObject(std::string_view kind, std::string_view name_space,
-                           std::string_view name) {
-  // Each part is cut at the longest that Kubernetes allows.
-  return fmt::format("{} {}{}{}", kind.substr(0, 63), name_space.substr(0, 63),
-                     name_space.empty() ? "" : "/", name.substr(0, 253));
 }
 
 }  // namespace clustermark

@@ -31,8 +31,7 @@ struct JudgedKind {
 
 std::span<const JudgedKind> JudgedKinds();
 
-// `apps` for `apps/v1`, and nothing for `v1`.
-std::string_view GroupOf(std::string_view api_version);
+std::vector<std::string_view> JudgedGroups();
 
 class Object {
  public:
@@ -87,9 +86,5 @@ class Object {
   std::string_view namespace_;
   Kind kind_ = Kind::kOther;
 };
-
-// `Kind namespace/name`.
-std::string DescribeObject(std::string_view kind, std::string_view name_space,
-                           std::string_view name);
 
 }  // namespace clustermark

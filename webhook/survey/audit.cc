@@ -1,124 +1,233 @@
 #include "survey/audit.h"
-#include "kube/list_many.h"
-#include "scan/dump.h"
+#include <algorithm>
+#include <mutex>
+#include <unordered_set>
+#include "base/object_name.h"
+#include "policy/rules.h"
+#include "survey/next_machine.h"
 #include "teardown/children.h"
 
 namespace clustermark {
 namespace {
 
-// Lists the cluster into one report, in the order asked for.
-class LiveAudit {
+// Adds a sentence on what owns the object, unless it is unowned and of a kind that usually is.
+void NoteOwner(const Object& object, Entry& entry) {
+  const JsonItems owners = object.metadata()["ownerReferences"].Items();
+  if (!owners.empty()) {
+    entry.notes.push_back(fmt::format(
+        "Its owner is {}.",
+        DescribeObject(owners.front()["kind"].Text(), "", owners.front()["name"].Text())));
+  } else if (object.kind() == Kind::kMachine) {
+    entry.notes.emplace_back("No set owns it.");
+  }
+}
+
+// A name is not enough: two files may hold differing objects of one name or generateName.
+std::string IdentityOf(const Object& object) {
+  const std::string_view uid = object.metadata()["uid"].Text();
+  return fmt::format(
+      "{}/{}/{}/{}/{}", object.group(), object.kind_name(), object.name_space(), object.Name(),
+      uid.empty() ? std::to_string(std::hash<std::string>()(object.root().value.Dump()))
+                  : std::string(uid));
+}
+
+// A must-gather holds some objects both alone and in a list. A copy with other findings stays.
+void DropRepeats(std::vector<Judged>& judged) {
+  std::unordered_set<std::string> seen;
+  std::erase_if(judged, [&](const Judged& object) {
+    std::string key = object.identity;
+    for (const Entry& entry : object.entries) {
+      key += fmt::format("\n{} {} {}", entry.finding.rule, entry.finding.field.Pointer(),
+                         entry.finding.value);
+    }
+    return !seen.insert(key + fmt::to_string(object.exempted)).second;
+  });
+}
+
+// The config's entries, and the IngressController preset whether it is configured or not.
+std::vector<TeardownEntry> FamiliesOf(const Config& config) {
+  std::vector<TeardownEntry> families = config.teardown;
+  // The chart takes away the right to list a retired entry's children.
+  std::erase_if(families, [](const TeardownEntry& entry) { return entry.retired; });
+  const TeardownEntry routers = IngressControllerPreset();
+  const auto covers_routers = [&](const TeardownEntry& entry) {
+    return entry.parent.SameAs(routers.parent);
+  };
+  if (std::ranges::none_of(families, covers_routers)) families.push_back(routers);
+  return families;
+}
+
+class Auditor {
  public:
-  LiveAudit(KubeApi& client, const Discovery& discovery, Auditor& auditor, std::stop_token stop)
-      : client_(client), discovery_(discovery), auditor_(auditor), stop_(std::move(stop)) {}
+  explicit Auditor(const AuditOptions& options)
+      : options_(options), families_(FamiliesOf(options.policy.config)) {}
 
-  // A kind that is not served has no objects.
-  void Want(std::string_view group, std::string_view kind, Query query = {}) {
-    const Resource* const resource = discovery_.Find(group, kind);
-    if (!resource) return;
-    query.resource = *resource;
-    queries_.push_back(std::move(query));
-  }
-
-  void Want(const Collection& collection, const std::string& labels) {
-    Want(GroupOf(collection.api_version), collection.kind,
-         {.name_space = collection.name_space, .labels = labels});
-  }
-
-  // False if any could not be read.
-  bool ListWanted(Report& report) {
-    std::vector<Report> parts(queries_.size());
-    const auto add = [&](std::size_t i, Json item) {
-      const Resource& resource = queries_[i].resource;
-      const Object object(item, {.group = resource.Group(), .kind = resource.kind});
-      Judged* const judged =
-          auditor_.Add(object, parts[i], [](Finding finding) { return Entry{std::move(finding)}; });
-      if (judged) judged->api_version = resource.api_version;
+  // Ends with each family's parents. They are read after the children, or the child of a parent
+  // made meanwhile would seem an orphan.
+  std::vector<Selection> Selections() const {
+    std::vector<Selection> selections;
+    for (const JudgedKind& kind : JudgedKinds()) {
+      selections.push_back(
+          {kind.group,
+           kind.name,
+           {.name_space = std::string(kind.kind == Kind::kClusterApi ? kind.home : "")}});
+    }
+    selections.push_back({"", "Service"});
+    selections.push_back({"", "Namespace", {.fields = "status.phase=Terminating"}});
+    selections.push_back({"storage.k8s.io", "StorageClass"});
+    const auto add = [&](const Collection& collection, const std::string& label) {
+      selections.push_back({GroupOf(collection.api_version),
+                            collection.kind,
+                            {.name_space = collection.name_space, .labels = label},
+                            label.empty()});
     };
-    const std::vector<ListFailure> list_failures = ListMany(client_, queries_, add, stop_);
-    for (Report& part : parts) report.Append(std::move(part));
-    report.errors.append_range(AsErrors(list_failures));
-    queries_.clear();
-    return list_failures.empty();
+    for (const TeardownEntry& family : families_) {
+      for (const auto& [collection, label] : family.children) add(collection, label);
+    }
+    for (const TeardownEntry& family : families_) add(family.parent, "");
+    return selections;
+  }
+
+  void Add(const SourcedObject& sourced) {
+    const Object& object = sourced.object;
+    Verdict verdict;
+    const bool is_blocked = JudgeAsAdmission(object, verdict);
+    const std::size_t by_admission = verdict.findings.size();
+    const std::vector<Edit> missing = MissingEdits(object, policy_);
+    for (const Rule& rule : Rules()) {
+      if (!rule.AppliesTo(kExisting) || rule.AppliesTo(kAdmission)) continue;
+      JudgeExisting(rule, object, {missing, policy_.now - options_.stuck_after}, policy_, verdict);
+    }
+    if (!NoteFamilies(sourced) && object.kind() == Kind::kOther && !object.MakesCloudResources() &&
+        verdict.findings.empty() && verdict.exempted.empty()) {
+      ++sourced.report.skipped;
+      return;
+    }
+    Judged& judged = sourced.record();
+    judged.identity = IdentityOf(object);
+    judged.exempted = verdict.exempted;
+    judged.entries.reserve(verdict.findings.size());
+    for (Finding& finding : verdict.findings) {
+      Entry& entry = judged.entries.emplace_back(sourced.locate(std::move(finding)));
+      if (is_blocked && judged.entries.size() <= by_admission)
+        entry.notes.emplace_back("This MachineSet cannot create Machines once you enforce.");
+      NoteOwner(object, entry);
+    }
+  }
+
+  Report Finish(SourceReport read) {
+    Report report = std::move(read.report);
+    const auto knows_parents = read.covers.end() - std::ssize(families_);
+    DropRepeats(report.judged);
+    for (Judged& object : report.judged) {
+      const auto suspects = suspects_.extract(object.identity);
+      if (!suspects) continue;
+      for (const auto& [parent, suspect] : suspects.mapped()) {
+        if (parents_.contains(parent) || !knows_parents[parent.first]) continue;
+        object.entries.append_range(suspect.entries);
+        for (const auto& [index, count] : suspect.exempted) object.exempted[index] += count;
+      }
+    }
+    for (const auto& [index, family] : std::views::enumerate(families_)) {
+      if (knows_parents[index]) continue;
+      report.notes.push_back(
+          {.message = fmt::format("no {} was read, so their orphans are not covered",
+                                  family.parent.kind)});
+    }
+    report.notes.push_back(
+        {.message = "an audit reads Kubernetes objects only, and cannot say that nothing will "
+                    "leak; `clustermark leaks` compares them with the cloud"});
+    return report;
   }
 
  private:
-  KubeApi& client_;
-  const Discovery& discovery_;
-  Auditor& auditor_;
-  std::stop_token stop_;
-  std::vector<Query> queries_;
-};
+  // The position of a family, and a parent's name.
+  using ParentKey = std::pair<std::ptrdiff_t, std::string>;
+  // A child's finding, which stands only if its parent proves to be absent.
+  struct Suspect {
+    std::vector<Entry> entries;
+    std::map<std::size_t, std::size_t> exempted;
+  };
 
-std::vector<std::string_view> GroupsToRead(const Auditor& auditor) {
-  std::vector<std::string_view> groups = JudgedGroups();
-  groups.insert(groups.end(), {"", "storage.k8s.io"});
-  for (const TeardownEntry& family : auditor.families()) {
-    groups.push_back(GroupOf(family.parent.api_version));
-    for (const ChildSelector& child : family.children) {
-      groups.push_back(GroupOf(child.collection.api_version));
+  // True for a MachineSet whose next Machine would be denied.
+  bool JudgeAsAdmission(const Object& object, Verdict& verdict) const {
+    for (const Rule& rule : Rules()) {
+      if (rule.AppliesTo(kExisting) && rule.AppliesTo(kAdmission))
+        JudgeExisting(rule, object, {}, policy_, verdict);
     }
+    auto [denials, exempted] = DenialsOfNextMachine(object, policy_);
+    const bool is_blocked = !denials.empty();
+    // What the set itself has found or exempted, its Machine would only repeat.
+    if (verdict.exempted.empty()) verdict.exempted = exempted;
+    std::erase_if(denials, [&](const Finding& denial) {
+      return std::ranges::any_of(verdict.findings, [&](const Finding& own) {
+        return own.field == denial.field || (own.rule == denial.rule && own.omitted > 0);
+      });
+    });
+    verdict.findings.append_range(denials);
+    return is_blocked;
   }
-  return groups;
-}
+
+  // False if the object is in no family.
+  bool NoteFamilies(const SourcedObject& sourced) {
+    const Object& object = sourced.object;
+    bool is_member = false;
+    for (const auto& [index, family] : std::views::enumerate(families_)) {
+      const Collection& parent = family.parent;
+      // If the config wrongly calls the kind cluster-scoped, its children are still no orphans.
+      if (parent.IsKind(object.group(), object.kind_name()) &&
+          (parent.name_space.empty() || parent.Holds(object))) {
+        is_member = true;
+        const std::scoped_lock lock(mutex_);
+        parents_.emplace(index, object.Name());
+      }
+      for (const auto& [collection, label] : family.children) {
+        if (!collection.Holds(object) || object.Label(label).empty()) continue;
+        is_member = true;
+        Verdict verdict;
+        JudgeExisting(OrphanedChildRule(), object, {.absent_parent = &parent, .owner_label = label},
+                      policy_, verdict);
+        Suspect suspect{.exempted = verdict.exempted};
+        for (Finding& finding : verdict.findings)
+          NoteOwner(object, suspect.entries.emplace_back(sourced.locate(std::move(finding))));
+        const std::scoped_lock lock(mutex_);
+        suspects_[IdentityOf(object)].emplace(ParentKey(index, object.Label(label)),
+                                              std::move(suspect));
+      }
+    }
+    return is_member;
+  }
+
+  const AuditOptions& options_;
+  const Policy& policy_ = options_.policy;
+  const std::vector<TeardownEntry> families_;
+  std::mutex mutex_;
+  std::set<ParentKey> parents_;
+  // By the child's identity.
+  std::map<std::string, std::map<ParentKey, Suspect>> suspects_;
+};
 
 }  // namespace
 
-std::vector<Diagnostic> AsErrors(std::span<const ListFailure> list_failures) {
-  std::vector<Diagnostic> errors;
-  for (const auto& [what, cause] : list_failures) errors.push_back({what, {}, cause});
-  return errors;
+Result<Report> AuditObjects(ObjectSource& source, const AuditOptions& options) {
+  Auditor auditor(options);
+  return source.Read(auditor.Selections(), std::bind_front(&Auditor::Add, &auditor))
+      .transform(std::bind_front(&Auditor::Finish, &auditor));
 }
 
 Result<Report> AuditCluster(KubeApi& client, const AuditOptions& options,
                             const std::stop_token& stop) {
-  Auditor auditor(options);
-  const auto discovery = Discover(client, GroupsToRead(auditor), stop);
-  if (!discovery) return std::unexpected(discovery.error().message);
-  Report report{.errors = AsErrors(discovery->list_failures)};
-  report.errors.append_range(AsErrors(UnusableKinds(options.policy.config.teardown, *discovery)));
-  LiveAudit audit(client, *discovery, auditor, stop);
-  for (const JudgedKind& kind : JudgedKinds()) {
-    audit.Want(kind.group, kind.name,
-               {.name_space = std::string(kind.kind == Kind::kClusterApi ? kind.home : "")});
-  }
-  audit.Want("", "Service");
-  audit.Want("", "Namespace", {.fields = "status.phase=Terminating"});
-  audit.Want("storage.k8s.io", "StorageClass");
-  for (const TeardownEntry& family : auditor.families()) {
-    for (const auto& [collection, label] : family.children) audit.Want(collection, label);
-  }
-  audit.ListWanted(report);
-  // Parents come after children, or the child of a parent made meanwhile would seem an orphan.
-  for (std::size_t i = 0; i < auditor.families().size(); ++i) {
-    audit.Want(auditor.families()[i].parent, "");
-    const Collection& parent = auditor.families()[i].parent;
-    // Under a mistyped parent kind, every child would seem an orphan.
-    if (audit.ListWanted(report) && discovery->list_failures.empty() &&
-        ResourceOf(parent, *discovery)) {
-      auditor.SawAllParents(i);
-    } else {
-      auditor.ForgetParents(i);
-    }
-  }
-  if (!discovery->Find("machine.openshift.io", "Machine")) {
-    report.notes.push_back({.message = "this cluster serves no OpenShift Machines"});
-  }
-  report.notes.push_back({.message = "stuck-finalizer covers namespaces and the kinds that are "
-                                     "audited; `clustermark explain` looks at every kind"});
-  auditor.Finish(report);
-  return report;
-}
-
-Report AuditFiles(std::span<const Source> sources, const AuditOptions& options) {
-  Auditor auditor(options);
-  Report report = ScanDump(
-      sources, [&](const ScannedDocument& scanned, const Object& object, const FieldPath& at) {
-        Judged* const judged = auditor.Add(object, scanned.report,
-                                           std::bind_front(&ScannedDocument::Place, &scanned, at));
-        if (judged) judged->file = scanned.file;
-      });
-  auditor.Finish(report);
+  LiveSource source(client, stop);
+  Result<Report> report = AuditObjects(source, options);
+  if (!report) return report;
+  report->errors.append_range(
+      AsErrors(UnusableKinds(options.policy.config.teardown, source.discovery())));
+  std::vector<Diagnostic>& notes = report->notes;
+  notes.insert(notes.begin(),
+               {.message = "stuck-finalizer covers namespaces and the kinds that are audited; "
+                           "`clustermark explain` looks at every kind"});
+  if (!source.discovery().Find("machine.openshift.io", "Machine"))
+    notes.insert(notes.begin(), {.message = "this cluster serves no OpenShift Machines"});
   return report;
 }
 

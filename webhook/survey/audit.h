@@ -1,20 +1,23 @@
-// Audits what exists: in a live cluster, which it only reads, or in a dump.
+// Judges what exists, one object at a time, so that a cluster is never held in memory.
 #pragma once
 
-#include <span>
-#include <stop_token>
-
-#include "kube/discovery.h"
-#include "scan/sources.h"
-#include "survey/auditor.h"
+#include "base/time.h"
+#include "kube/api.h"
+#include "policy/engine.h"
+#include "survey/object_source.h"
+#include "survey/report.h"
 
 namespace clustermark {
 
+struct AuditOptions {
+  Policy policy;
+  // A node's drain can take most of an hour.
+  Duration stuck_after = std::chrono::hours(1);
+};
+
+Result<Report> AuditObjects(ObjectSource& source, const AuditOptions& options);
+// Also says what a live cluster shows of the config, and what was not listed. It only reads.
 Result<Report> AuditCluster(KubeApi& client, const AuditOptions& options,
                             const std::stop_token& stop = {});
-Report AuditFiles(std::span<const Source> sources, const AuditOptions& options);
-
-// What was not read, as a report's errors.
-std::vector<Diagnostic> AsErrors(std::span<const ListFailure> list_failures);
 
 }  // namespace clustermark

@@ -26,8 +26,9 @@ class AuditCommand final : public Command {
     if (!policy) return Propagate(policy);
     options_.policy = std::move(*policy);
     const auto audit_live = [&](const auto& client) { return AuditCluster(*client, options_); };
+    DumpSource dump(sources);
     Result<Report> report =
-        is_live ? identity_.Client().and_then(audit_live) : AuditFiles(sources, options_);
+        is_live ? identity_.Client().and_then(audit_live) : AuditObjects(dump, options_);
     if (!report) return Propagate(report);
     report->NotePolicy(options_.policy);
     const Exit status = report_.Finish(*report, "audit");

@@ -52,9 +52,9 @@ class LeaksCommand final : public Command {
       return Fail("{} is a listing of {}, but the cluster is on {}", resource.file,
                   resource.platform, cluster.platform);
     }
-    const auto ask_cluster = [](const auto& client) { return UsageInCluster(*client); };
+    const auto ask_cluster = [](const auto& client) { return FindUsage(LiveSource(*client)); };
     const Result<Usage> usage =
-        is_live ? identity_.Client().and_then(ask_cluster) : UsageInFiles(dump);
+        is_live ? identity_.Client().and_then(ask_cluster) : FindUsage(DumpSource(dump));
     if (!usage) return Propagate(usage);
     if (usage->kinds_read.empty() && usage->report.errors.empty()) {
       return Fail("the dump holds no Machine, Node, PersistentVolume or Service to compare with");
