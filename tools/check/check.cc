@@ -32,28 +32,27 @@ bool HasOnlyStringLabels(const ScannedDocument& scanned, const Object& object,
 
 }  // namespace
 
-bool CheckObject(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
-                 const Policy& policy) {
+bool CheckObject(const ScannedDocument& scanned, const Object& object, const FieldPath& at) {
   if (object.kind() == Kind::kOther) {
     ReportUnjudged(scanned, object, at);
     return false;
   }
   if (!HasOnlyStringLabels(scanned, object, at)) return false;
   Judged& judged = scanned.Record(object);
-  Verdict verdict = Admit({.object = object}, policy, kFiles);
+  Verdict verdict = Admit({.object = object}, *scanned.policy, kFiles);
   judged.exempted = verdict.exempted;
   for (Finding& finding : verdict.findings) {
     judged.entries.push_back(scanned.Place(at, std::move(finding)));
   }
-  NoteStaleId(scanned, object, at, policy.cluster, judged);
+  NoteStaleId(scanned, object, at, scanned.policy->cluster, judged);
   return true;
 }
 
 Report CheckFiles(std::span<const Source> sources, std::string_view name_space,
-                  const Policy& policy) {
-  return ScanFiles(sources, ManifestScan(), [&](const ScannedDocument& scanned) {
+                  const PolicyOfFile& policy_of) {
+  return ScanFiles(sources, ManifestScan(policy_of), [&](const ScannedDocument& scanned) {
     scanned.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
-      CheckObject(scanned, object, at, policy);
+      CheckObject(scanned, object, at);
     });
   });
 }

@@ -1,8 +1,8 @@
 #include "check/mutate.h"
-
 #include "admission/patch.h"
 #include "check/check.h"
 #include "json/tree.h"
+#include "policy/edits.h"
 #include "yaml/writer.h"
 
 namespace clustermark {
@@ -14,11 +14,11 @@ struct Change {
   std::vector<Edit> edits;
 };
 
-std::vector<Change> ChangesIn(const ScannedDocument& scanned, std::string_view name_space,
-                              const Policy& policy) {
+std::vector<Change> ChangesIn(const ScannedDocument& scanned, std::string_view name_space) {
+  const Policy& policy = *scanned.policy;
   std::vector<Change> changes;
   scanned.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
-    if (!CheckObject(scanned, object, at, policy)) return;
+    if (!CheckObject(scanned, object, at)) return;
     std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
     std::erase_if(edits, [](const Edit& edit) { return edit.IsFinalizer(); });
     if (!edits.empty()) changes.push_back({at, object, std::move(edits)});
@@ -52,13 +52,14 @@ std::string Rewrite(Json root, const std::vector<Change>& changes, MutateOutput 
 }  // namespace
 
 Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space,
-                    const Policy& policy, MutateOutput output) {
+                    const PolicyOfFile& policy_of, MutateOutput output) {
   std::vector<Printout> texts(sources.size());
   Mutated mutated;
   // The output stands for all the files, so one of any kind that is left out would be pruned.
-  const ScanOptions options = output == MutateOutput::kDiff ? ManifestScan() : ScanOptions();
+  const ScanOptions options =
+      output == MutateOutput::kDiff ? ManifestScan(policy_of) : ScanOptions{.policy_of = policy_of};
   mutated.report = ScanFiles(sources, options, [&](const ScannedDocument& scanned) {
-    const std::vector<Change> changes = ChangesIn(scanned, name_space, policy);
+    const std::vector<Change> changes = ChangesIn(scanned, name_space);
     texts[scanned.source_index] +=
         output == MutateOutput::kDiff
             ? Diff(scanned, changes)

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/printout.h"
-#include "policy/engine.h"
+#include "scan/scanner.h"
 #include "scan/sources.h"
 #include "survey/report.h"
 
@@ -18,6 +18,6 @@ struct Mutated {
 };
 
 Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space,
-                    const Policy& policy, MutateOutput output);
+                    const PolicyOfFile& policy_of, MutateOutput output);
 
 }  // namespace clustermark

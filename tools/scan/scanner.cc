@@ -56,11 +56,13 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
       return;
     }
     bool is_empty = true;
-    const ReadResult read = source.is_template ? std::unexpected(ReadError{.is_template = true})
-                                               : ForEachDocument(*text, [&](Document& document) {
-                                                   is_empty = false;
-                                                   visit({index, source.Name(), document, part});
-                                                 });
+    const Policy* const policy = options.policy_of ? options.policy_of(source) : nullptr;
+    const ReadResult read = source.is_template
+                                ? std::unexpected(ReadError{.is_template = true})
+                                : ForEachDocument(*text, [&](Document& document) {
+                                    is_empty = false;
+                                    visit({index, source.Name(), document, part, policy});
+                                  });
     if (read && is_empty && options.are_exports) {
       part.errors.push_back(
           {source.Name(), {}, "this is empty, as a command that failed leaves it"});
@@ -86,6 +88,8 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
   return report;
 }
 
-ScanOptions ManifestScan() { return {.markers = JudgedGroups(), .names_templates = true}; }
+ScanOptions ManifestScan(const PolicyOfFile& policy_of) {
+  return {.markers = JudgedGroups(), .names_templates = true, .policy_of = policy_of};
+}
 
 }  // namespace clustermark

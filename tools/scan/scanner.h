@@ -1,4 +1,5 @@
-// Reads many files at once into one report, whose order is that of the files.
+// Reads many files at once into one report, whose order is that of the files. Each file is visited,
+// or else counted as skipped, unchecked or unreadable.
 #pragma once
 
 #include <functional>
@@ -19,6 +20,8 @@ struct ScannedDocument {
   std::string file;
   Document& document;
   Report& report;
+  // That of the file's cluster. Null unless the scan was given `policy_of`.
+  const Policy* policy;
 
   void AddError(const FieldPath& at, std::string message) const;
   void AddUnchecked(const FieldPath& at, std::string message) const;
@@ -31,6 +34,9 @@ struct ScannedDocument {
   Entry Place(const FieldPath& at, Finding finding) const;
 };
 
+// Says which cluster a file belongs to. It is called once for each, on several threads.
+using PolicyOfFile = std::function<const Policy*(const Source&)>;
+
 struct ScanOptions {
   // A file in a folder that does not parse is skipped, unless it holds one of these. With none,
   // every file matters.
@@ -39,6 +45,7 @@ struct ScanOptions {
   bool are_exports = false;
   // A template that holds a marker is unchecked. Otherwise one in a .yaml file is an error.
   bool names_templates = false;
+  PolicyOfFile policy_of;
 };
 
 // `visit` runs on several threads, each with a file of its own.
@@ -48,6 +55,6 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
 bool HasMarker(std::string_view text, std::span<const std::string_view> markers);
 
 // For manifests that people wrote.
-ScanOptions ManifestScan();
+ScanOptions ManifestScan(const PolicyOfFile& policy_of);
 
 }  // namespace clustermark

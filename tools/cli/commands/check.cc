@@ -24,7 +24,8 @@ class CheckCommand final : public Command {
   Result<Exit> Run() override {
     const auto policy = identity_.FindPolicy();
     if (!policy) return Propagate(policy);
-    Report report = CheckFiles(paths_.Sources(), namespace_, *policy);
+    Report report =
+        CheckFiles(paths_.Sources(), namespace_, [&](const Source&) { return &*policy; });
     report.NotePolicy(*policy);
     const Exit status = report_.Finish(report, "check");
     if (report.judged.empty() && report.errors.empty() && !allow_empty_) {
