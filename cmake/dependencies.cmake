@@ -28,8 +28,10 @@ else()
 endif()
 # These two packages call only their own minor version compatible, so the floor is checked here.
 clustermark_find(httplib)
-if(httplib_FOUND AND httplib_VERSION VERSION_LESS 0.43.2)
-  list(APPEND missing_packages "httplib 0.43.2 (found ${httplib_VERSION})")
+# lib/http/request_loop.cc goes beyond cpp-httplib's public API, so read it before allowing more.
+if(httplib_FOUND AND
+    (httplib_VERSION VERSION_LESS 0.43.2 OR httplib_VERSION VERSION_GREATER_EQUAL 0.44))
+  list(APPEND missing_packages "httplib from 0.43.2, below 0.44 (found ${httplib_VERSION})")
 endif()
 if(simdjson_FOUND AND simdjson_VERSION VERSION_LESS 4.6)
   list(APPEND missing_packages "simdjson 4.6 (found ${simdjson_VERSION})")
@@ -41,7 +43,7 @@ endif()
 
 if(missing_packages)
   list(JOIN missing_packages "\n  " missing_text)
-  message(FATAL_ERROR "These packages are missing or too old:\n  ${missing_text}\n"
+  message(FATAL_ERROR "These packages are missing or of another version:\n  ${missing_text}\n"
     "Install them, or name their prefix in CMAKE_PREFIX_PATH, or run ./dev build, which fetches "
     "them. -DBUILD_TESTING=OFF needs neither GTest nor rapidcheck.")
 endif()

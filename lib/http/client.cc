@@ -3,6 +3,7 @@
 #include <atomic>
 #include <thread>
 
+#include <experimental/scope>
 #include "http/httplib.h"
 #include "system/files.h"
 
@@ -140,7 +141,7 @@ class LibraryClient final : public HttpClient {
         std::this_thread::sleep_for(2ms);
       }
     });
-    const httplib::detail::scope_exit finish([&] { finished = true; });
+    const std::experimental::scope_exit finish([&] { finished = true; });
     refusal_ = X509_V_OK;
     return stop.stop_requested() ? httplib::Result(nullptr, httplib::Error::Canceled)
                                  : client_->send(request);
