@@ -7,7 +7,6 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
   "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(LINKER:--as-needed LINKER:--gc-sections LINKER:-z,relro,-z,now)
-include_directories(. lib tools webhook)
 link_libraries(fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
 
 # A target that exists only to precompile headers for others, which halves a cold build.
@@ -21,23 +20,32 @@ function(clustermark_headers name)
 endfunction()
 clustermark_headers(standard_headers)
 
-# Links a target to folders, by their names, and to packages.
+# Links a target to packages, and to folders by their names. The tiers are declared from the bottom
+# up, so nothing can use what lies above it.
 function(clustermark_uses target visibility)
   foreach(name ${ARGN})
     if(NOT name MATCHES "::")
+      if(NOT TARGET clustermark_${name})
+        message(FATAL_ERROR "${target} may use only the folders declared before it, not ${name}")
+      endif()
       set(name clustermark_${name})
     endif()
     target_link_libraries(${target} ${visibility} ${name})
   endforeach()
 endfunction()
 
-# One static library for a folder.
+# One static library for a folder. Its include path holds only links to itself and to the folders
+# that it uses, so any other include fails to compile.
 function(clustermark_library name)
   cmake_parse_arguments(arg "" "" "USES;PRIVATE" ${ARGN})
   set(folder "${CMAKE_CURRENT_SOURCE_DIR}/${name}")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cc")
   list(FILTER sources EXCLUDE REGEX "/main.cc$")
   add_library(clustermark_${name} STATIC ${sources})
+  set(view "${PROJECT_BINARY_DIR}/views/${name}")
+  file(MAKE_DIRECTORY "${view}")
+  file(CREATE_LINK "${folder}" "${view}/${name}" SYMBOLIC)
+  target_include_directories(clustermark_${name} PUBLIC "${view}")
   clustermark_uses(clustermark_${name} PUBLIC ${arg_USES})
   clustermark_uses(clustermark_${name} PRIVATE ${arg_PRIVATE})
   target_precompile_headers(clustermark_${name} REUSE_FROM standard_headers)

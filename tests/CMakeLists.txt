@@ -4,7 +4,7 @@ add_subdirectory(fuzz)
 set(CMAKE_POSITION_INDEPENDENT_CODE OFF)
 add_compile_definitions(
   SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLUSTERMARK_BINARY="$<TARGET_FILE:clustermark>")
-add_compile_options(-O0)
+add_compile_options(-O0 -iquote "${PROJECT_SOURCE_DIR}")
 link_libraries(GTest::gmock)
 clustermark_headers(test_headers <gmock/gmock.h>)
 
@@ -23,15 +23,6 @@ foreach(target test_support tests)
 endforeach()
 add_subdirectory(bench)
 
-# One process for each group, so that CTest can run them side by side.
-set(server_suites ServerApiFaults ServerDrain ServerMemory ServerReload ServerRequests ServerStalls ServerStart
-  ServerTls)
-set(cluster_suites Admission Audit Controllers Explain Writes Install Kubeconfigs Outage Teardown)
-set(others "")
-foreach(suite ${server_suites} ${cluster_suites})
-  add_test(NAME ${suite} COMMAND tests --gtest_brief --gtest_filter=${suite}.*)
-  string(APPEND others "${suite}.*:")
-endforeach()
-add_test(NAME Unit COMMAND tests --gtest_brief --gtest_filter=-${others})
-set_tests_properties(Unit PROPERTIES ENVIRONMENT "RC_PARAMS=seed=1 max_success=1000")
-set_tests_properties(${server_suites} Outage Teardown PROPERTIES LABELS threads)
+file(GENERATE OUTPUT suites.cmake CONTENT
+  "set(binary \"$<TARGET_FILE:tests>\")\ninclude(\"${PROJECT_SOURCE_DIR}/cmake/suites.cmake\")\n")
+set_property(DIRECTORY PROPERTY TEST_INCLUDE_FILES "${CMAKE_CURRENT_BINARY_DIR}/suites.cmake")

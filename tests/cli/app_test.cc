@@ -1,3 +1,5 @@
+#include <regex>
+
 #include "base/text.h"
 #include "tests/support/test.h"
 #include "tls/context.h"
@@ -14,12 +16,19 @@ TEST(App, EveryCommandHasAnExampleAndIsInTheManual) {
   const Strings commands = Completions({""});
   ASSERT_EQ(commands.size(), 13);
   const std::string manual = Slurp(InSource("docs/commands.md"));
+  // The flags that most commands have come before the first command's section.
+  const std::string shared = manual.substr(0, manual.find("\n## "));
   for (const std::string& command : commands) {
     EXPECT_THAT(Clustermark({command, "--help"}),
                 AllOf(Exits(0, "Examples:"), Exits(0, "clustermark " + command)));
-    EXPECT_THAT(manual, HasSubstr("## " + command));
-    for (const std::string& flag : Completions({command, "--"}))
-      EXPECT_TRUE(manual.contains(flag)) << flag;
+    const std::size_t start = manual.find("\n## " + command + "\n");
+    ASSERT_NE(start, std::string::npos) << command;
+    const std::string section = manual.substr(start, manual.find("\n## ", start + 1) - start);
+    for (const std::string& flag : Completions({command, "--"})) {
+      const std::regex whole(flag + "(?![a-z-])");
+      EXPECT_TRUE(std::regex_search(section, whole) || std::regex_search(shared, whole))
+          << command << " " << flag;
+    }
   }
 }
 

@@ -32,7 +32,9 @@ TEST(AuditDump, NeverAsksForTheMachineControllersFinalizer) {
 TEST(AuditDump, OffersOurMarkToNothingOfAnotherClusters) {
   EXPECT_THAT(
       Reported(Audit({Machine(kWrongId), Labelled(MachineSet(), "capg-cluster-old", "owned")})),
-      Not(Contains(HasSubstr("missing-mark"))));
+      AllOf(Contains("deny cluster-id prod-x7k2p-worker"),
+            Contains("warn foreign-owner prod-x7k2p-workers"),
+            Not(Contains(HasSubstr("missing-mark")))));
 }
 
 TEST(AuditDump, GivesOwnerConsequenceAndRepairButNeverARelabelling) {
@@ -54,7 +56,7 @@ TEST(AuditDump, AnExemptionMustCoverASetsMachinesToo) {
   EXPECT_THAT(audit("names: [old]"), Exits(1, "cannot create Machines"));
   EXPECT_THAT(audit("names: ['old*']"), Exits(0, "0 denials"));
   EXPECT_THAT(audit("groups: ['system:serviceaccounts:openshift-machine-api']").out,
-              Not(HasSubstr("cannot create Machines")));
+              AllOf(HasSubstr("scale the old one to 0"), Not(HasSubstr("cannot create Machines"))));
 }
 
 TEST(AuditDump, CountsWhatIsExemptedOnlyInASetsMachines) {
@@ -76,7 +78,7 @@ TEST(AuditDump, FindsOrphansOnlyWhenItHasSeenParents) {
   json objects = {Deployment("openshift-ingress", "router-gone", {{kOwnerLabel, "gone"}}),
                   Service("openshift-ingress", "router-shard", {{kOwnerLabel, "shard"}})};
   EXPECT_THAT(Audit(objects), Exits(0, "no IngressController was read"));
-  EXPECT_THAT(Reported(Audit(objects)), IsEmpty());
+  EXPECT_THAT(Audit(objects, {"--strict"}), Exits(0, "2 checked"));
   objects.push_back(Admitted(IngressController("shard")));
   EXPECT_THAT(Reported(Audit(objects)), ElementsAre("warn orphaned-child router-gone"));
 }
@@ -85,9 +87,8 @@ TEST(AuditDump, FindsStuckFinalizersOnAnyKind) {
   const json held = Terminating(
       Set(Named("v1", "ConfigMap", "a", "b"), "/metadata/finalizers/0", "example.com/x"));
   EXPECT_THAT(Audit(json::array({held}), {}), Exits(0, "clustermark explain configmap/b -n a"));
-  EXPECT_THAT(
-      Reported(Audit({held, Admitted(Machine())}, {"-o", "json", "--stuck-after", "87000h"})),
-      IsEmpty());
+  EXPECT_THAT(Audit({held, Admitted(Machine())}, {"--strict", "--stuck-after", "87000h"}),
+              Exits(0, "1 checked"));
 }
 
 TEST(AuditDump, AppliesForeignOwnerToBalancersAndStorageClasses) {
