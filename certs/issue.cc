@@ -1,12 +1,9 @@
 #include "certs/issue.h"
-
 #include <arpa/inet.h>
-
+#include <openssl/x509v3.h>
 #include <algorithm>
 #include <array>
-
-#include <openssl/x509v3.h>
-
+#include <cctype>
 #include "base/text.h"
 
 namespace clustermark {

@@ -1,11 +1,9 @@
 // The return type of anything that can fail in an expected way, with a message for the user.
 #pragma once
 
+#include <fmt/format.h>
 #include <expected>
 #include <string>
-#include <utility>
-
-#include <fmt/format.h>
 
 namespace clustermark {
 

@@ -1,13 +1,12 @@
 #include "base/time.h"
-
+#include <fmt/chrono.h>
+#include <fmt/format.h>
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cstdint>
 #include <format>
 #include <sstream>
-
-#include <fmt/chrono.h>
 
 namespace clustermark {
 

@@ -1,14 +1,10 @@
 #include "http/connection.h"
-
+#include <openssl/err.h>
 #include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
-
 #include <algorithm>
 #include <cerrno>
-#include <functional>
-
-#include <openssl/err.h>
 
 namespace clustermark {
 namespace {

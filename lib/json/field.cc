@@ -1,9 +1,7 @@
 #include "json/field.h"
-
 #include <algorithm>
-#include <functional>
+#include <cctype>
 #include <limits>
-
 #include "base/text.h"
 
 namespace clustermark {

@@ -1,5 +1,6 @@
 #include "kube/api.h"
 #include <unordered_set>
+#include "base/text.h"
 #include "kube/list_splitter.h"
 #include "system/threads.h"
 

@@ -1,8 +1,6 @@
 #include "kube/object_meta.h"
-
 #include <algorithm>
-
-#include "model/object.h"
+#include "base/object_name.h"
 
 namespace clustermark {
 

@@ -1,8 +1,6 @@
 #include "kube/resource.h"
-
+#include "base/object_name.h"
 #include "base/text.h"
-#include "http/url.h"
-#include "model/object.h"
 
 namespace clustermark {
 

@@ -1,6 +1,7 @@
 #include "kube/watch.h"
 #include <algorithm>
 #include <random>
+#include "base/text.h"
 #include "system/files.h"
 #include "system/threads.h"
 

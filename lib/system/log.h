@@ -7,7 +7,6 @@
 #include <initializer_list>
 #include <memory>
 #include <string_view>
-#include <utility>
 
 namespace spdlog {
 class logger;

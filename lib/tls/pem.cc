@@ -1,9 +1,8 @@
 #include "tls/pem.h"
-
-#include <ctime>
-
 #include <openssl/err.h>
 #include <openssl/pem.h>
+#include <algorithm>
+#include <ctime>
 
 namespace clustermark {
 namespace {

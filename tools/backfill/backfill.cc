@@ -2,7 +2,6 @@
 #include "admission/patch.h"
 #include "kube/list_many.h"
 #include "kube/writes.h"
-#include "scan/scanner.h"
 
 namespace clustermark {
 namespace {

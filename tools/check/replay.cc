@@ -1,10 +1,9 @@
 #include "check/replay.h"
-
 #include <algorithm>
-#include <array>
 #include <future>
-
+#include <iterator>
 #include "recording/fixture.h"
+#include "scan/scanner.h"
 #include "system/files.h"
 
 namespace clustermark {

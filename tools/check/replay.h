@@ -6,9 +6,8 @@
 #include <span>
 #include <string>
 #include <vector>
-
-#include "policy/engine.h"
-#include "scan/scanner.h"
+#include "scan/sources.h"
+#include "survey/report.h"
 
 namespace clustermark {
 

@@ -1,8 +1,8 @@
 #include "check/stale_id.h"
-
-#include <algorithm>
+#include <cctype>
 #include <ranges>
 #include <set>
+#include "base/text.h"
 
 namespace clustermark {
 namespace {

@@ -1,6 +1,7 @@
 #include "check/unjudged.h"
-
 #include <algorithm>
+#include <cctype>
+#include "base/text.h"
 
 namespace clustermark {
 namespace {

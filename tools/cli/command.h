@@ -2,9 +2,7 @@
 #pragma once
 
 #include <string>
-#include <string_view>
 #include <vector>
-
 #include "base/result.h"
 #include "base/time.h"
 

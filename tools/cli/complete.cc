@@ -1,8 +1,5 @@
 #include "cli/complete.h"
-
 #include <map>
-#include <ranges>
-
 #include "base/text.h"
 
 namespace clustermark {

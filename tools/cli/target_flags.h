@@ -3,9 +3,9 @@
 
 #include <memory>
 #include <string>
-
 #include "cli/command.h"
 #include "explain/target.h"
+#include "kube/client.h"
 
 namespace clustermark {
 

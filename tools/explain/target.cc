@@ -1,9 +1,7 @@
 #include "explain/target.h"
-
-#include <ranges>
-
 #include <fmt/ranges.h>
-
+#include <ranges>
+#include "base/object_name.h"
 #include "base/text.h"
 #include "model/object.h"
 

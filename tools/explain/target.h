@@ -2,7 +2,7 @@
 #pragma once
 
 #include <string_view>
-
+#include "kube/client.h"
 #include "kube/discovery.h"
 #include "kube/object_meta.h"
 

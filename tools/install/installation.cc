@@ -1,7 +1,6 @@
 #include "install/installation.h"
-
 #include <algorithm>
-
+#include "base/object_name.h"
 #include "kube/list_many.h"
 #include "model/names.h"
 #include "settings/settings_files.h"

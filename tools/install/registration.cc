@@ -1,8 +1,5 @@
 #include "install/registration.h"
-
 #include <algorithm>
-#include <ranges>
-
 #include "install/shipped.h"
 #include "yaml/document.h"
 

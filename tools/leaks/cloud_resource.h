@@ -3,9 +3,7 @@
 
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
-
 #include "base/position.h"
 
 namespace clustermark {

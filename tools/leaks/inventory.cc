@@ -1,7 +1,4 @@
 #include "leaks/inventory.h"
-
-#include <algorithm>
-#include <array>
 #include <unordered_set>
 
 namespace clustermark {

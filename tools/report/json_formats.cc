@@ -1,10 +1,10 @@
 // The three formats that are JSON: our own, SARIF 2.1.0 and OpenReports.
 #include <fmt/ranges.h>
 #include <algorithm>
-#include "http/url.h"
 #include "json/tree.h"
 #include "json/writer.h"
 #include "policy/rule.h"
+#include "policy/rules.h"
 #include "report/formats.h"
 
 namespace clustermark {

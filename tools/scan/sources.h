@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 #include <vector>
+#include "base/result.h"
 
 namespace clustermark {
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "model/names.h"
 #include "policy/control_plane.h"
+#include "policy/edits.h"
 
 namespace clustermark {
 namespace {

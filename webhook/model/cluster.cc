@@ -1,7 +1,6 @@
 #include "model/cluster.h"
-
 #include <algorithm>
-
+#include <cctype>
 #include "base/text.h"
 #include "model/names.h"
 

@@ -1,7 +1,5 @@
 #include "model/edit.h"
 
-#include <utility>
-
 namespace clustermark {
 namespace {
 

@@ -4,8 +4,6 @@
 #include <functional>
 #include <optional>
 #include <string_view>
-#include <vector>
-
 #include "json/field.h"
 #include "platform/platform.h"
 

@@ -1,13 +1,11 @@
 #include "policy/config.h"
-
+#include <fmt/ranges.h>
 #include <array>
 #include <format>
 #include <ranges>
-
-#include <fmt/ranges.h>
-
 #include "base/text.h"
 #include "policy/rule.h"
+#include "policy/rules.h"
 
 namespace clustermark {
 namespace {

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "policy/control_plane.h"
 #include "policy/edits.h"
-#include "policy/rule.h"
 #include "policy/rules.h"
 
 namespace clustermark {

@@ -1,8 +1,8 @@
 #include "policy/teardown_config.h"
-
 #include <algorithm>
+#include <cctype>
 #include <ranges>
-
+#include "base/object_name.h"
 #include "base/text.h"
 #include "model/names.h"
 

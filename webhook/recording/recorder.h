@@ -2,13 +2,13 @@
 // never deletes or overwrites a file.
 #pragma once
 
+#include <atomic>
 #include <deque>
 #include <filesystem>
 #include <memory>
 #include <mutex>
 #include <string>
 #include <thread>
-
 #include "admission/response.h"
 #include "system/log.h"
 #include "system/threads.h"

@@ -3,7 +3,6 @@
 #include <sys/resource.h>
 #include <unistd.h>
 #include <atomic>
-#include <csignal>
 #include <thread>
 #include "server/cluster_jobs.h"
 #include "server/reloader.h"

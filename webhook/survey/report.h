@@ -4,6 +4,7 @@
 #include <map>
 #include <string>
 #include <vector>
+#include "base/object_name.h"
 #include "base/position.h"
 #include "model/finding.h"
 #include "model/object.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cctype>
+#include "base/object_name.h"
 
 namespace clustermark {
 namespace {

@@ -1,6 +1,6 @@
 // The shapes of `aws ec2`, `elb` and `elbv2` describe calls.
 #include <algorithm>
-
+#include "base/text.h"
 #include "leaks/inventory.h"
 
 namespace clustermark {

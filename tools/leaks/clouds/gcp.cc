@@ -1,4 +1,5 @@
 // The shapes of `gcloud compute instances list` and `disks list`.
+#include "base/text.h"
 #include "leaks/inventory.h"
 
 namespace clustermark {

@@ -1,4 +1,5 @@
 // Children whose owner label names a parent that is gone.
+#include "base/object_name.h"
 #include "policy/rules.h"
 
 namespace clustermark {
