@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "base/object_name.h"
 #include "model/object.h"
 #include "system/threads.h"
 

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "kube/client.h"
 #include "kube/discovery.h"
 #include "tests/support/objects.h"
 #include "tests/support/process.h"

@@ -2,6 +2,7 @@
 
 #include <fstream>
 
+#include "base/object_name.h"
 #include "model/object.h"
 
 namespace clustermark::test {

@@ -1,12 +1,10 @@
 #include "cli/app.h"
-
+#include <CLI/CLI.hpp>
 #include <filesystem>
 #include <iostream>
-
-#include <CLI/CLI.hpp>
-
 #include "base/text.h"
-#include "cli/complete.h"
+#include "cli/command.h"
+#include "cli/commands/commands.h"
 #include "cli/output.h"
 #include "cli/version.h"
 
@@ -18,53 +16,9 @@ constexpr std::array kCommands = {
     MakeServe, MakeCerts,   MakeCheck,   MakeMutate, MakeReplay,    MakeAudit,     MakeBackfill,
     MakeLeaks, MakeExplain, MakeRelease, MakeDoctor, MakeUninstall, MakeCompletion};
 
-class LibraryFlags final : public Flags {
- public:
-  explicit LibraryFlags(CLI::App& app) : app_(app) {}
-
-  void Add(const Spec& spec, std::string& value) override {
-    // An unset variable in a script must not quietly select the default, or another cluster.
-    Describe(spec, app_.add_option(spec.names, value))->default_str(value)->check(NotEmpty());
-  }
-
-  void Add(const Spec& spec, std::vector<std::string>& values) override {
-    Describe(spec, app_.add_option(spec.names, values))
-        ->allow_extra_args(spec.greedy || !spec.names.starts_with('-'))
-        ->check(NotEmpty());
-  }
-
-  void Add(const Spec& spec, int& positive) override {
-    Describe(spec, app_.add_option(spec.names, positive))
-        ->check(CLI::Range(1, 36500).description(""))
-        ->capture_default_str();
-  }
-
-  void Add(const Spec& spec, Duration& value) override {
-    const auto assign = [&value, name = spec.names](const std::string& text) {
-      const auto parsed = ParseDuration(text);
-      if (!parsed) throw CLI::ValidationError(name, text + " is not a duration such as 30s or 1h");
-      value = *parsed;
-    };
-    Describe(spec, app_.add_option_function<std::string>(spec.names, assign))
-        ->default_str(FormatAge(value));
-  }
-
-  void AddSwitch(const std::string& names, const std::string& help, bool& value) override {
-    app_.add_flag(names, value, help);
-  }
-
- private:
-  static CLI::Validator NotEmpty() {
-    return {[](const std::string& text) { return text.empty() ? "the value is empty" : ""; }, ""};
-  }
-
-  static CLI::Option* Describe(const Spec& spec, CLI::Option* option) {
-    option->description(spec.help)->type_name(spec.placeholder)->required(spec.required);
-    return spec.choices.empty() ? option : option->check(CLI::IsMember(spec.choices));
-  }
-
-  CLI::App& app_;
-};
+CLI::Validator NotEmpty() {
+  return {[](const std::string& text) { return text.empty() ? "the value is empty" : ""; }, ""};
+}
 
 std::string Footer(std::string_view examples) {
   std::string footer = "Examples:";
@@ -125,12 +79,55 @@ Result<Exit> RunGuarded(Command& command) {
 
 }  // namespace
 
+void Flags::Add(const Spec& spec, std::string& value) {
+  // An unset variable in a script must not quietly select the default, or another cluster.
+  Describe(spec, app_.add_option(spec.names, value))->default_str(value)->check(NotEmpty());
+}
+
+void Flags::Add(const Spec& spec, std::vector<std::string>& values) {
+  Describe(spec, app_.add_option(spec.names, values))
+      ->allow_extra_args(spec.greedy || !spec.names.starts_with('-'))
+      ->check(NotEmpty());
+}
+
+void Flags::Add(const Spec& spec, int& positive) {
+  Describe(spec, app_.add_option(spec.names, positive))
+      ->check(CLI::Range(1, 36500).description(""))
+      ->capture_default_str();
+}
+
+void Flags::Add(const Spec& spec, Duration& value) {
+  const auto assign = [&value, name = spec.names](const std::string& text) {
+    const auto parsed = ParseDuration(text);
+    if (!parsed) throw CLI::ValidationError(name, text + " is not a duration such as 30s or 1h");
+    value = *parsed;
+  };
+  Describe(spec, app_.add_option_function<std::string>(spec.names, assign))
+      ->default_str(FormatAge(value));
+}
+
+void Flags::AddSwitch(const std::string& names, const std::string& help, bool& value) {
+  app_.add_flag(names, value, help);
+}
+
+CLI::Option* Flags::Describe(const Spec& spec, CLI::Option* option) {
+  for (const std::string_view name : Split(spec.names, ','))
+    choices_[std::string(name.starts_with('-') ? name : "")] = spec.choices;
+  option->description(spec.help)->type_name(spec.placeholder)->required(spec.required);
+  return spec.choices.empty() ? option : option->check(CLI::IsMember(spec.choices));
+}
+
+std::vector<std::string> Flags::Completions(const std::string& before, std::string_view typed) {
+  if (!typed.starts_with('-')) return choices_[choices_.contains(before) ? before : ""];
+  return {std::from_range,
+          app_.get_options() |
+              std::views::transform([](const CLI::Option* option) { return option->get_name(); })};
+}
+
 int RunCommandLine(std::span<char*> arguments) {
   const std::vector<std::string> words(arguments.begin() + 1, arguments.end());
-  if (!words.empty() && words.front() == "__complete") {
-    for (const auto& word : Complete(kCommands, std::span(words).subspan(1))) PrintLine("{}", word);
-    return 0;
-  }
+  // A shell that is completing a command line sends its words after this one.
+  const bool completes = words.size() > 1 && words.front() == "__complete";
   const bool is_plugin = std::filesystem::path(arguments[0]).filename() == "kubectl-clustermark";
   CLI::App app("Keeps OpenShift's Machines from outliving their cluster or hanging in deletion.",
                is_plugin ? "kubectl clustermark" : "clustermark");
@@ -143,10 +140,17 @@ int RunCommandLine(std::span<char*> arguments) {
   std::map<const CLI::App*, std::unique_ptr<Command>> commands;
   for (const auto make : kCommands) {
     CLI::App* const parser = app.add_subcommand("unnamed");
-    LibraryFlags flags(*parser);
+    Flags flags(*parser);
     const Command::Help help = (commands[parser] = make())->Define(flags);
     parser->name(help.name)->description(help.summary)->footer(Footer(help.examples));
+    if (!completes || (words.size() > 2 && words[1] != help.name)) continue;
+    for (const std::string& word : words.size() == 2
+                                       ? std::vector{help.name}
+                                       : flags.Completions(words.end()[-2], words.back())) {
+      if (word.starts_with(words.back())) PrintLine("{}", word);
+    }
   }
+  if (completes) return 0;
   if (const auto status = Parse(app, NormalizeArguments(words))) return static_cast<int>(*status);
   const Result<Exit> outcome = RunGuarded(*commands.at(app.get_subcommands().front()));
   if (!outcome) PrintErrorLine("error: {}", outcome.error());

@@ -1,10 +1,16 @@
 // What a command is: its help, its flags and its job.
 #pragma once
 
+#include <map>
 #include <string>
 #include <vector>
 #include "base/result.h"
 #include "base/time.h"
+
+namespace CLI {
+class App;
+class Option;
+}  // namespace CLI
 
 namespace clustermark {
 
@@ -31,12 +37,23 @@ class Flags {
     bool greedy = false;
   };
 
-  virtual ~Flags() = default;
-  virtual void Add(const Spec& spec, std::string& value) = 0;
-  virtual void Add(const Spec& spec, std::vector<std::string>& values) = 0;
-  virtual void Add(const Spec& spec, int& positive) = 0;
-  virtual void Add(const Spec& spec, Duration& value) = 0;
-  virtual void AddSwitch(const std::string& names, const std::string& help, bool& value) = 0;
+  explicit Flags(CLI::App& app) : app_(app) {}
+
+  void Add(const Spec& spec, std::string& value);
+  void Add(const Spec& spec, std::vector<std::string>& values);
+  void Add(const Spec& spec, int& positive);
+  void Add(const Spec& spec, Duration& value);
+  void AddSwitch(const std::string& names, const std::string& help, bool& value);
+
+  // What a shell may offer for the word being typed. None means: offer files.
+  std::vector<std::string> Completions(const std::string& before, std::string_view typed);
+
+ private:
+  CLI::Option* Describe(const Spec& spec, CLI::Option* option);
+
+  CLI::App& app_;
+  // By the flag that they follow. A positional argument's are under the empty name.
+  std::map<std::string, std::vector<std::string>> choices_;
 };
 
 class Command {

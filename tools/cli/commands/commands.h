@@ -7,8 +7,6 @@
 
 namespace clustermark {
 
-using MakeCommand = std::unique_ptr<Command> (*)();
-
 std::unique_ptr<Command> MakeAudit();
 std::unique_ptr<Command> MakeBackfill();
 std::unique_ptr<Command> MakeCerts();
