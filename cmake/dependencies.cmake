@@ -16,8 +16,8 @@ clustermark_find(prometheus-cpp)
 clustermark_find(simdjson)
 clustermark_find(spdlog 1.15)
 clustermark_find(yaml-cpp 0.8)
-# libyaml installs no CMake package.
-find_library(libyaml_LIBRARY yaml)
+# libyaml installs no CMake package. Its static library is the faster one.
+find_library(libyaml_LIBRARY NAMES libyaml.a yaml)
 find_path(libyaml_INCLUDE_DIR yaml.h)
 if(libyaml_LIBRARY AND libyaml_INCLUDE_DIR)
   add_library(libyaml::libyaml UNKNOWN IMPORTED)

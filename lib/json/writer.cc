@@ -7,13 +7,18 @@
 namespace clustermark {
 
 void AppendJsonString(std::string& json, std::string_view text) {
-  const auto is_bare = [](char c) { return c >= ' ' && c <= '~' && c != '"' && c != '\\'; };
+  static constexpr auto kIsBare = [] {
+    std::array<bool, 256> table{};
+    for (unsigned char c = ' '; c <= '~'; ++c) table[c] = c != '"' && c != '\\';
+    return table;
+  }();
+  const auto is_bare = [](unsigned char c) { return kIsBare[c]; };
   const std::size_t start = json.size();
   json += '"';
   // Printable ASCII, as in nearly every log line and manifest, is copied in runs.
   for (std::string_view rest = text;;) {
     const auto* const odd = std::ranges::find_if_not(rest, is_bare);
-    json.append(rest.begin(), odd);
+    json.append(rest.data(), odd - rest.begin());
     if (odd == rest.end()) {
       json += '"';
       return;

@@ -49,7 +49,11 @@ class Offsets {
 // Builds a document's JSON from its events: scalar types, anchors and merge keys.
 class Builder {
  public:
-  explicit Builder(std::size_t alias_budget) : alias_budget_(alias_budget) {}
+  explicit Builder(std::size_t file_size) : alias_budget_(kAliasAllowance + file_size) {
+    // Pages that are never written cost nothing, while doubling would copy.
+    json_.reserve(file_size + JsonDocument::kPadding);
+    document_.origins.reserve(file_size / 16);
+  }
 
   const ConvertedYaml& document() const { return document_; }
 
@@ -232,7 +236,7 @@ YamlResult ConvertYaml(std::string_view text,
   yaml_parser_set_input_string(&parser, reinterpret_cast<const unsigned char*>(text.data()),
                                text.size());
   Offsets offsets(text);
-  Builder builder(kAliasAllowance + text.size());
+  Builder builder(text.size());
   while (true) {
     yaml_event_t event;
     if (!yaml_parser_parse(&parser, &event)) return std::unexpected(SyntaxError(parser, offsets));

@@ -68,7 +68,9 @@ std::optional<std::string> ResolveFloat(std::string_view digits, bool negative) 
 }  // namespace
 
 std::optional<std::string> ResolvePlainScalar(std::string_view text) {
-  if (text.empty() || (text.size() <= 5 && std::string_view("yYnNtTfFoO~.+-").contains(text[0]))) {
+  // No number starts with a letter, and no word with a meaning is longer than `false`.
+  if (text.size() > 5 && text[0] > '9') return std::nullopt;
+  if (text.empty() || std::string_view("yYnNtTfFoO~.+-").contains(text[0])) {
     if (auto word = ResolveWord(text)) return word;
   }
   if (!std::string_view("0123456789+-.").contains(text.front())) return std::nullopt;

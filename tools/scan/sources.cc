@@ -1,4 +1,5 @@
 #include "scan/sources.h"
+#include <sys/stat.h>
 #include <algorithm>
 #include <array>
 #include <filesystem>
@@ -49,7 +50,10 @@ class Walk {
   void AddFolder(const fs::path& folder) {
     std::error_code error;
     // Links are followed, but no folder is entered twice.
-    if (!entered_.insert(fs::weakly_canonical(folder, error)).second) return;
+    struct stat status{};
+    if (stat(folder.c_str(), &status) == 0 &&
+        !entered_.emplace(status.st_dev, status.st_ino).second)
+      return;
     std::vector<fs::directory_entry> entries;
     for (fs::directory_iterator next(folder, error); next != fs::directory_iterator();
          next.increment(error)) {
@@ -84,7 +88,7 @@ class Walk {
   }
 
   std::vector<std::string> excludes_;
-  std::set<fs::path> entered_;
+  std::set<std::pair<dev_t, ino_t>> entered_;
   std::vector<Source> sources_;
 };
 
