@@ -49,12 +49,15 @@ std::string_view LikelyCause(std::string_view line) {
 
 const std::vector<std::size_t>& Lines::Starts() {
   if (starts_.empty()) {
-    const char line_end = text_.contains('\n') ? '\n' : '\r';
     starts_.push_back(0);
-    for (auto end = text_.find(line_end); end != std::string_view::npos;
-         end = text_.find(line_end, end + 1)) {
-      starts_.push_back(end + 1);
+    // A carriage return ends a line too, unless a line feed follows.
+    for (const char ending : {'\n', '\r'}) {
+      for (auto end = text_.find(ending); end != std::string_view::npos;
+           end = text_.find(ending, end + 1)) {
+        if (text_.substr(end, 2) != "\r\n") starts_.push_back(end + 1);
+      }
     }
+    if (!std::ranges::is_sorted(starts_)) std::ranges::sort(starts_);
   }
   return starts_;
 }

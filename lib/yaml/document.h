@@ -56,7 +56,7 @@ class Document {
   JsonIndex index_;
 };
 
-// Skips empty documents. Those before an error are still visited.
+// Skips empty documents. Those before a syntax error are still visited.
 ReadResult ForEachDocument(const std::string& text, const std::function<void(Document&)>& visit);
 
 }  // namespace clustermark

@@ -106,7 +106,7 @@ class Builder {
     const std::string_view tag = View(scalar.tag);
     const bool is_plain = tag.empty() && scalar.style == YAML_PLAIN_SCALAR_STYLE;
     const std::size_t start = BeginNode();
-    if (WantsKey() && is_plain && text == "<<") {
+    if (WantsKey() && (is_plain || tag.ends_with(":merge")) && text == "<<") {
       open_.back().is_merging = true;
       open_.back().wants_key = false;
       return {};
@@ -141,7 +141,9 @@ class Builder {
     json_ += bracket;
     const Frame closed = std::move(open_.back());
     open_.pop_back();
-    return EndNode(closed.anchor, closed.start);
+    // An anchor that was defined again inside this node keeps that later value.
+    return EndNode(!closed.anchor.empty() && anchors_[closed.anchor].empty() ? closed.anchor : "",
+                   closed.start);
   }
 
   // Gives the offset at which the node's JSON will start.
@@ -215,7 +217,7 @@ class Builder {
 YamlError SyntaxError(const yaml_parser_t& parser, Offsets& offsets) {
   const std::string problem = parser.problem ? parser.problem : "out of memory";
   if (parser.error == YAML_READER_ERROR)
-    return {parser.problem_offset, problem + "; save it as UTF-8 text"};
+    return {parser.problem_offset, problem + "; remove this one, or save the file as UTF-8"};
   // libyaml notices these two only further on.
   if (problem == "could not find expected ':'")
     return {offsets.Of(parser.context_mark), "this line has no ':'"};

@@ -39,7 +39,7 @@ TEST(Document, ASpanRunsFromTheKeyToTheEndOfTheValue) {
   EXPECT_EQ(SpanIn("z: 1\na: 'xy' # comment\n", a), "2:1-2:8");
   EXPECT_EQ(SpanIn("a:\n  b: [1, 2]\n\n# comment\nc: 1\n", a), "1:1-2:12");
   EXPECT_EQ(SpanIn("{z: caf\xC3\xA9, a: \xC3\xA9}", a), "1:12-1:17");
-  EXPECT_EQ(SpanIn("z: &z {b: 1}\ra: *z\r", a / "b"), "2:1-2:6");
+  EXPECT_EQ(SpanIn("z: &z {b: 1}\ra: *z\n", a / "b"), "2:1-2:6");
   EXPECT_EQ(SpanIn("{\"a\": [1,\n 2] ,\n \"b\": 1}", a), "1:2-2:4");
 }
 

@@ -132,6 +132,8 @@ TEST(LikeKubectl, Structures) {
            "spec: \"a\x01\"",
            "spec: !!int many",
            "spec: ! 12",
+           "x: &x [&x 1, *x]\nspec: *x",
+           "spec: {!!merge <<: {a: 1}}",
            "spec: !own {a: !own 1}",
            "spec: [a, b\n  c, 'd\n\n  e']",
            "spec: [a, , b]",
