@@ -141,5 +141,11 @@ TEST(Record, IsPrivateBoundedAndWithoutCredentials) {
   EXPECT_THAT(Clustermark({"replay", folder}), Exits(0, "1000 replayed"));
 }
 
+TEST(Replay, AnAnswerSendsTheTerminalNoControlCharacter) {
+  const json review = Set(ReviewOf(Machine()), "/request/uid", "a\xC2\x9B");
+  EXPECT_THAT(Clustermark({"replay", "--infrastructure-name", kId, "-"}, review.dump()),
+              Exits(0, R"("a\u009b")"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -157,7 +157,8 @@ std::string EncodeResponse(const Review& review, const Response& response) {
   }
   if (!response.warnings.empty()) body["warnings"] = response.warnings;
   if (!response.audit_annotations.empty()) body["auditAnnotations"] = response.audit_annotations;
-  return envelope.dump();
+  // In ASCII, since replay prints it.
+  return envelope.dump(-1, ' ', true);
 }
 
 }  // namespace clustermark
