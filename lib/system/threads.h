@@ -1,4 +1,4 @@
-// Waiting that can be interrupted, and loops that use several threads.
+// Waiting that can be interrupted, parallel loops and supervised background jobs.
 #pragma once
 
 #include <condition_variable>
@@ -6,8 +6,10 @@
 #include <functional>
 #include <mutex>
 #include <stop_token>
-
+#include <string>
+#include <thread>
 #include "base/time.h"
+#include "system/log.h"
 
 namespace clustermark {
 
@@ -30,5 +32,9 @@ bool Sleep(const std::stop_token& stop, Duration duration);
 // Calls `work` with each index below `count`, on at most `threads` threads, and waits for all.
 void ParallelFor(std::size_t count, std::size_t threads,
                  const std::function<void(std::size_t)>& work);
+
+// Runs `work` until it returns. If it throws, that is logged, and it runs again a second later.
+std::jthread StartJob(std::string name, const Log& log,
+                      std::function<void(const std::stop_token&)> work);
 
 }  // namespace clustermark

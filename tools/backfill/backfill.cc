@@ -1,7 +1,7 @@
 #include "backfill/backfill.h"
-#include "admission/patch.h"
 #include "kube/list_many.h"
 #include "kube/writes.h"
+#include "model/edit.h"
 
 namespace clustermark {
 namespace {

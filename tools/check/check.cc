@@ -1,8 +1,5 @@
 #include "check/check.h"
 
-#include "check/stale_id.h"
-#include "check/unjudged.h"
-
 namespace clustermark {
 namespace {
 

@@ -1,7 +1,7 @@
 #include "check/mutate.h"
-#include "admission/patch.h"
 #include "check/check.h"
 #include "json/tree.h"
+#include "model/edit.h"
 #include "policy/edits.h"
 #include "yaml/writer.h"
 

@@ -1,8 +1,10 @@
-#include "check/stale_id.h"
+// Finds the other fields that still hold a wrong cluster id. After a reinstall it is also in
+// subnets, profiles and tags, and correcting the label alone leaves Machines that cannot start.
 #include <cctype>
 #include <ranges>
 #include <set>
 #include "base/text.h"
+#include "check/check.h"
 
 namespace clustermark {
 namespace {

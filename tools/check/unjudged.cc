@@ -1,7 +1,8 @@
-#include "check/unjudged.h"
+// Says so when an object that is skipped could be mistaken for one that was checked.
 #include <algorithm>
 #include <cctype>
 #include "base/text.h"
+#include "check/check.h"
 
 namespace clustermark {
 namespace {

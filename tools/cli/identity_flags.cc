@@ -139,6 +139,10 @@ Result<Policy> IdentityFlags::FindLivePolicy() {
   return policy;
 }
 
+Result<std::optional<Config>> IdentityFlags::GivenConfig() const {
+  return config_file.empty() ? Result<std::optional<Config>>() : ReadConfigFile(config_file);
+}
+
 Result<Policy> IdentityFlags::WithConfig(const Result<Cluster>& cluster) const {
   const auto config = ReadConfigFile(config_file);
   if (!config) return Propagate(config);

@@ -35,6 +35,7 @@ class IdentityFlags {
   // After any of the above: where the id came from, and whether the objects' cluster has it too.
   const std::string& source() const { return source_; }
   bool is_confirmed() const { return is_confirmed_; }
+  Result<std::optional<Config>> GivenConfig() const;
   // Connects on first use.
   Result<std::shared_ptr<KubeClient>> Client();
 

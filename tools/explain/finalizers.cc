@@ -2,7 +2,6 @@
 #include <algorithm>
 #include <array>
 #include "base/text.h"
-#include "explain/waits.h"
 #include "json/tree.h"
 #include "model/names.h"
 

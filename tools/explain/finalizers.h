@@ -33,4 +33,11 @@ const KnownFinalizer* FindFinalizer(std::string_view name);
 std::string WhoClears(std::string_view finalizer, Json metadata);
 std::string_view WhatLeaks(std::string_view finalizer);
 
+// These read from an object what its finalizer's controller is probably waiting for, if it shows.
+std::vector<std::string> MachineWaits(const Evidence& evidence);
+std::vector<std::string> ClusterApiWaits(const Evidence& evidence);
+std::vector<std::string> IngressWaits(const Evidence& evidence);
+std::vector<std::string> ManagedClusterWaits(const Evidence& evidence);
+std::vector<std::string> AddOnWaits(const Evidence& evidence);
+
 }  // namespace clustermark

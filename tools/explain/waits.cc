@@ -1,4 +1,4 @@
-#include "explain/waits.h"
+#include "explain/finalizers.h"
 
 #include "base/text.h"
 #include "kube/resource.h"

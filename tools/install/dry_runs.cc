@@ -1,6 +1,8 @@
-#include "install/dry_runs.h"
+// Sends Machines through the cluster's real admission chain as dry runs, and compares what comes
+// back with what the engine expects.
 #include <algorithm>
 #include "base/text.h"
+#include "install/diagnosis.h"
 #include "model/names.h"
 #include "platform/platform.h"
 #include "policy/edits.h"

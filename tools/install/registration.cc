@@ -1,5 +1,6 @@
-#include "install/registration.h"
+// Compares a stored webhook configuration with the one that this release ships.
 #include <algorithm>
+#include "install/diagnosis.h"
 #include "install/shipped.h"
 #include "yaml/document.h"
 

@@ -1,4 +1,5 @@
-#include "install/serving.h"
+// Checks that the API server has a webhook to call, and can trust it.
+#include "install/diagnosis.h"
 
 #include "base/text.h"
 #include "tls/context.h"

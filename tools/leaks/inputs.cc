@@ -1,7 +1,7 @@
-#include "leaks/inputs.h"
 #include <algorithm>
 #include <array>
 #include <fstream>
+#include "leaks/inventory.h"
 #include "scan/scanner.h"
 #include "yaml/encoding.h"
 

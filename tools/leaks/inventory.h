@@ -28,4 +28,14 @@ bool ReadGcpListing(const ScannedDocument& scanned, Inventory& inventory);
 // From a URL or path with `projects/P/zones/Z/disks/NAME`, or `regions/R` in place of the zone.
 CloudReference GcpReference(CloudKind kind, std::string_view link);
 
+struct Inputs {
+  std::vector<Source> listings;
+  std::vector<Source> dump;
+};
+
+// Whatever shows no sign of being the other stays what it was given as.
+Inputs ClassifyInputs(const std::vector<std::string>& inventory,
+                      const std::vector<std::string>& paths,
+                      const std::vector<std::string>& excludes);
+
 }  // namespace clustermark

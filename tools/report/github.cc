@@ -29,14 +29,10 @@ std::string AsGithub(const Report& report, const ReportStyle& /*style*/) {
                       entry.position, object.Describe() + ": " + entry.Message());
     }
   }
-  const auto add = [&](const std::vector<Diagnostic>& diagnostics, std::string_view level,
-                       std::string_view title) {
-    for (const auto& [source, position, message] : diagnostics)
-      text += Command(level, title, source, position, message);
-  };
-  add(report.errors, "error", "unreadable");
-  add(report.unchecked, "warning", "not checked");
-  add(report.notes, "notice", "note");
+  for (const auto& [words, each] : report.Diagnostics<std::pair<const char*, const char*>>(
+           {{{"error", "unreadable"}, {"warning", "not checked"}, {"notice", "note"}}})) {
+    text += Command(words.first, words.second, each.source, each.position, each.message);
+  }
   return text;
 }
 

@@ -111,15 +111,6 @@ JsonTree SarifResult(const Judged& object, const Entry& entry) {
           {"locations", JsonTree::array({location})}};
 }
 
-void AddSarifNotifications(const std::vector<Diagnostic>& diagnostics, std::string_view level,
-                           JsonTree& list) {
-  for (const auto& [source, position, message] : diagnostics) {
-    JsonTree& notification = list.emplace_back();
-    notification = {{"level", level}, {"message", SarifMessage(message)}};
-    if (!source.empty()) notification["locations"].push_back(SarifLocation(source, position));
-  }
-}
-
 JsonTree OpenReportResult(const Judged& object, const Entry& entry) {
   const bool denies = entry.finding.severity == Severity::kDeny;
   JsonTree resource = {{"kind", object.kind}, {"name", object.name}};
@@ -153,9 +144,12 @@ std::string AsSarif(const Report& report, const ReportStyle& style) {
     driver["rules"].push_back({{"id", rule.id}, {"shortDescription", {{"text", rule.summary}}}});
   }
   JsonTree notifications = JsonTree::array();
-  AddSarifNotifications(report.errors, "error", notifications);
-  AddSarifNotifications(report.unchecked, "warning", notifications);
-  AddSarifNotifications(report.notes, "note", notifications);
+  for (const auto& [level, each] : report.Diagnostics({"error", "warning", "note"})) {
+    JsonTree& notification = notifications.emplace_back(
+        JsonTree{{"level", level}, {"message", SarifMessage(each.message)}});
+    if (!each.source.empty())
+      notification["locations"].push_back(SarifLocation(each.source, each.position));
+  }
   JsonTree run;
   run["tool"]["driver"] = driver;
   run["invocations"].push_back({{"executionSuccessful", report.errors.empty()},
@@ -181,17 +175,12 @@ std::string AsOpenReport(const Report& report, const ReportStyle& style) {
                      {"error", report.errors.size()},
                      {"skip", report.unchecked.size() + report.notes.size()}};
   tree["results"] = JsonTree::array();
-  const auto add_diagnostics = [&](const std::vector<Diagnostic>& list, std::string_view result) {
-    for (const Diagnostic& diagnostic : list) {
-      tree["results"].push_back({{"source", "clustermark"},
-                                 {"policy", "coverage"},
-                                 {"result", result},
-                                 {"message", Printable(diagnostic.Prefix() + diagnostic.message)}});
-    }
-  };
-  add_diagnostics(report.errors, "error");
-  add_diagnostics(report.unchecked, "skip");
-  add_diagnostics(report.notes, "skip");
+  for (const auto& [result, each] : report.Diagnostics({"error", "skip", "skip"})) {
+    tree["results"].push_back({{"source", "clustermark"},
+                               {"policy", "coverage"},
+                               {"result", result},
+                               {"message", Printable(each.Prefix() + each.message)}});
+  }
   return DumpWithFindings(tree, tree["results"], report, OpenReportResult);
 }
 

@@ -65,15 +65,12 @@ std::string AsJunit(const Report& report, const ReportStyle& style) {
                                        entry.Message()));
     }
   }
-  const auto add = [&](const std::vector<Diagnostic>& diagnostics, const char* name,
-                       TestCase::Outcome outcome) {
-    for (const Diagnostic& diagnostic : diagnostics)
-      cases.push_back(
-          {diagnostic.source, name, outcome, {diagnostic.Prefix() + diagnostic.message}});
-  };
-  add(report.errors, "readable", kError);
-  add(report.unchecked, "not checked", style.strict ? kFailure : kSkipped);
-  add(report.notes, "note", kSkipped);
+  for (const auto& [kind, each] : report.Diagnostics<std::pair<const char*, TestCase::Outcome>>(
+           {{{"readable", kError},
+             {"not checked", style.strict ? kFailure : kSkipped},
+             {"note", kSkipped}}})) {
+    cases.push_back({each.source, kind.first, kind.second, {each.Prefix() + each.message}});
+  }
   std::vector<std::pair<std::string, std::string>> properties = {
       {"exempted", std::to_string(report.Exempted())}};
   for (const auto& [id, source] : report.clusters) {

@@ -42,13 +42,8 @@ Printout ClustersAsText(const Report& report) {
 
 Printout DiagnosticsAsText(const Report& report) {
   Printout text;
-  const auto add = [&](const std::vector<Diagnostic>& diagnostics, std::string_view word) {
-    for (const Diagnostic& diagnostic : diagnostics)
-      text.Line("{}{}: {}", diagnostic.Prefix(), word, diagnostic.message);
-  };
-  add(report.errors, "error");
-  add(report.unchecked, "unchecked");
-  add(report.notes, "note");
+  for (const auto& [word, each] : report.Diagnostics({"error", "unchecked", "note"}))
+    text.Line("{}{}: {}", each.Prefix(), word, each.message);
   return text;
 }
 

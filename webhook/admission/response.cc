@@ -1,8 +1,8 @@
 #include "admission/response.h"
 #include <algorithm>
 #include <nlohmann/json.hpp>
-#include "admission/patch.h"
 #include "base/text.h"
+#include "model/edit.h"
 #include "model/names.h"
 #include "policy/control_plane.h"
 #include "policy/edits.h"

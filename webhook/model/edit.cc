@@ -1,4 +1,5 @@
 #include "model/edit.h"
+#include <algorithm>
 
 namespace clustermark {
 namespace {
@@ -33,6 +34,23 @@ Edit AddEntry(EditKind kind, FieldPath map, std::string_view key, std::string_vi
 
 Edit AddItem(EditKind kind, FieldPath list, std::string_view value) {
   return {kind, std::move(list), std::nullopt, std::string(value)};
+}
+
+JsonPatch BuildPatch(std::span<const Edit> edits, Json object) {
+  JsonPatch patch;
+  std::vector<FieldPath> created;
+  for (const Edit& edit : edits) {
+    Field field{object, {}};
+    for (const FieldPath::Step& step : edit.container.Steps()) {
+      field = field[std::get<std::string>(step)];
+      if (!field.value.IsUnset() || std::ranges::contains(created, field.path)) continue;
+      const bool is_list = !edit.key && field.path == edit.container;
+      patch.Add(field.path, is_list ? JsonTree::array() : JsonTree::object());
+      created.push_back(field.path);
+    }
+    patch.Add(edit.container / edit.key.value_or("-"), edit.value);
+  }
+  return patch;
 }
 
 }  // namespace clustermark

@@ -2,10 +2,11 @@
 #pragma once
 
 #include <optional>
+#include <span>
 #include <string>
 #include <string_view>
-
 #include "json/field.h"
+#include "json/patch.h"
 
 namespace clustermark {
 
@@ -39,5 +40,9 @@ struct Edit {
 
 Edit AddEntry(EditKind kind, FieldPath map, std::string_view key, std::string_view value);
 Edit AddItem(EditKind kind, FieldPath list, std::string_view value);
+
+// Turns edits into a patch. Missing parents are created first, because a patch that
+// cannot be applied fails the write whatever the failure policy.
+JsonPatch BuildPatch(std::span<const Edit> edits, Json object);
 
 }  // namespace clustermark

@@ -1,6 +1,7 @@
 // The table of rules. Each row is made by the file of its name in rules/.
-#include "policy/rule.h"
 #pragma once
+
+#include "policy/rule.h"
 
 namespace clustermark {
 

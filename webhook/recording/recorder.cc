@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "recording/fixture.h"
 #include "system/files.h"
-#include "system/job.h"
+#include "system/threads.h"
 
 namespace clustermark {
 namespace {

@@ -8,7 +8,7 @@
 #include "server/reloader.h"
 #include "server/reviewer.h"
 #include "settings/settings_files.h"
-#include "system/job.h"
+#include "system/threads.h"
 #include "teardown/controller.h"
 
 namespace clustermark {

@@ -69,6 +69,16 @@ struct Report {
   void Append(Report other);
   std::size_t Count(Severity severity) const;
   std::size_t Exempted() const;
+  // The errors, what is unchecked and the notes, each with a format's word for its kind.
+  template <typename Word = std::string_view>
+  auto Diagnostics(const std::array<Word, 3>& words) const {
+    std::vector<std::pair<Word, const Diagnostic&>> all;
+    for (const auto& [word, list] :
+         std::views::zip(words, std::array{&errors, &unchecked, &notes})) {
+      for (const Diagnostic& diagnostic : *list) all.emplace_back(word, diagnostic);
+    }
+    return all;
+  }
   // How many sources have an error.
   std::size_t Unreadable() const;
   // `3 checked, 1 skipped, 0 unreadable: 2 denials, 1 warning`. Other counts appear if they are not

@@ -5,7 +5,6 @@
 #include "kube/watch.h"
 #include "kube/writes.h"
 #include "model/names.h"
-#include "system/job.h"
 #include "system/threads.h"
 #include "teardown/children.h"
 #include "teardown/plan.h"

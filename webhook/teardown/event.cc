@@ -1,6 +1,8 @@
-#include "teardown/event.h"
+// Tells the admin of a teardown that cannot finish, in the log and as a Warning Event on the
+// parent. A terminating namespace takes no Event, which stops nothing.
 #include "base/text.h"
 #include "json/tree.h"
+#include "teardown/reconciler.h"
 
 namespace clustermark {
 

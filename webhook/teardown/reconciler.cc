@@ -7,7 +7,6 @@
 #include "model/names.h"
 #include "system/threads.h"
 #include "teardown/children.h"
-#include "teardown/event.h"
 #include "teardown/plan.h"
 
 namespace clustermark {

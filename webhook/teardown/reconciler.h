@@ -2,8 +2,11 @@
 // from the API server just before.
 #pragma once
 
+#include <span>
 #include <stop_token>
+#include <string>
 #include "kube/api.h"
+#include "kube/object_meta.h"
 #include "kube/resource.h"
 #include "policy/teardown_config.h"
 #include "system/log.h"
@@ -33,5 +36,13 @@ class Reconciler {
   // Takes the next step for each parent. Gives how long to wait if no watch has news.
   virtual Duration Reconcile() = 0;
 };
+
+// The parent is waiting for kinds that cannot be listed.
+void ReportBlocked(const TeardownContext& context, const ObjectMeta& parent,
+                   std::span<const std::string> kinds, const std::stop_token& stop);
+
+// The parent is released at its deadline.
+void ReportLeftovers(const TeardownContext& context, const ObjectMeta& parent,
+                     std::span<const std::string> left, const std::stop_token& stop);
 
 }  // namespace clustermark

@@ -1,10 +1,8 @@
 #include "install/doctor.h"
-
 #include <algorithm>
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/output.h"
-#include "settings/settings_files.h"
 
 namespace clustermark {
 namespace {
@@ -19,13 +17,10 @@ class DoctorCommand final : public Command {
   Result<Exit> Run() override {
     const auto client = identity_.Client();
     if (!client) return Propagate(client);
-    DoctorOptions options{.cluster = identity_.FindLiveCluster(),
-                          .now = std::chrono::system_clock::now()};
-    if (!identity_.config_file.empty()) {
-      const auto config = ReadConfigFile(identity_.config_file);
-      if (!config) return Propagate(config);
-      options.config = *config;
-    }
+    const auto config = identity_.GivenConfig();
+    if (!config) return Propagate(config);
+    const DoctorOptions options{identity_.FindLiveCluster(), *config,
+                                std::chrono::system_clock::now()};
     const auto diagnoses = Diagnose(**client, options);
     if (!diagnoses) return Propagate(diagnoses);
     for (const auto& [check, status, detail, remedy] : *diagnoses) {

@@ -4,7 +4,6 @@
 #include "cli/output.h"
 #include "cli/report_flags.h"
 #include "leaks/guide.h"
-#include "leaks/inputs.h"
 #include "leaks/inventory.h"
 #include "leaks/script.h"
 #include "report/formats.h"

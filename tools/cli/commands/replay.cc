@@ -1,5 +1,4 @@
 #include "check/replay.h"
-
 #include <algorithm>
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
@@ -7,7 +6,6 @@
 #include "cli/report_flags.h"
 #include "report/formats.h"
 #include "report/junit.h"
-#include "settings/settings_files.h"
 
 namespace clustermark {
 namespace {
@@ -60,11 +58,9 @@ class ReplayCommand final : public Command {
       if (!cluster) return Propagate(cluster);
       options.cluster = *cluster;
     }
-    if (!identity_.config_file.empty()) {
-      const auto config = ReadConfigFile(identity_.config_file);
-      if (!config) return Propagate(config);
-      options.config = *config;
-    }
+    const auto config = identity_.GivenConfig();
+    if (!config) return Propagate(config);
+    options.config = *config;
     const Replay replay = ReplayFiles(paths_.Sources(), options);
     Print(format_ == "junit" ? Printout::Encoded(ReplayAsJunit(replay)) : ReplayAsText(replay));
     const auto changed = std::ranges::count_if(
