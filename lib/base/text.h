@@ -1,4 +1,4 @@
-// Puts other people's text into messages without letting it act as anything but text.
+// String functions: escaping, quoting, splitting, globs, base64 and percent-encoding.
 #pragma once
 
 #include <cstddef>

@@ -82,8 +82,8 @@ std::size_t Connection::Read(std::span<char> into) {
   return count;
 }
 
-bool Connection::ReadAll(std::span<char> into, const std::function<bool()>& gives_way) {
-  gives_way_ = gives_way;
+bool Connection::ReadAll(std::span<char> into, const std::function<bool()>& should_abort) {
+  should_abort_ = should_abort;
   stalled_ = {};
   while (!into.empty()) {
     const std::size_t count = Read(into);
@@ -91,7 +91,7 @@ bool Connection::ReadAll(std::span<char> into, const std::function<bool()>& give
     if (into.size() / kBlock != (into.size() - count) / kBlock) stalled_ = {};
     into = into.subspan(count);
   }
-  gives_way_ = nullptr;
+  should_abort_ = nullptr;
   return into.empty();
 }
 
@@ -140,9 +140,9 @@ bool Connection::Wait(short event) {
   while (true) {
     const Clock::time_point start = Clock::now();
     const Clock::duration allowed = std::max(deadline_ - start, grace_);
-    if (allowed <= 0s || (gives_way_ && stalled_ >= kStall && gives_way_())) return false;
+    if (allowed <= 0s || (should_abort_ && stalled_ >= kStall && should_abort_())) return false;
     Duration timeout = std::chrono::ceil<Duration>(allowed);
-    if (gives_way_) timeout = std::min(timeout, kStallCheck);
+    if (should_abort_) timeout = std::min(timeout, kStallCheck);
     const int ready = poll(watched.data(), idle_ ? 2 : 1, static_cast<int>(timeout.count()));
     const Clock::duration waited = Clock::now() - start;
     if (allowed == grace_) grace_ -= waited;

@@ -36,8 +36,8 @@ class Connection {
   bool AwaitRequest();
   // At least one byte; none at the end, on an error or past the deadline.
   std::size_t Read(std::span<char> into);
-  // Fills the span. While the client stalls, `gives_way`, if given, is asked whether to stop.
-  bool ReadAll(std::span<char> into, const std::function<bool()>& gives_way);
+  // Fills the span. While the client stalls, `should_abort`, if given, is asked whether to stop.
+  bool ReadAll(std::span<char> into, const std::function<bool()>& should_abort);
   bool Write(std::string_view data);
   // Discards input for a moment. Closing with a body unread would reset the connection, and the
   // client would lose the reply that says why.
@@ -71,7 +71,7 @@ class Connection {
   Clock::time_point deadline_;
   Clock::duration grace_{};
   // Set during ReadAll, with how long it has waited for the current block.
-  std::function<bool()> gives_way_;
+  std::function<bool()> should_abort_;
   Clock::duration stalled_{};
   // The header parser reads a byte at a time.
   std::array<char, 1024> buffer_{};

@@ -19,8 +19,8 @@ struct HttpRequest {
   std::string_view path;
   std::size_t body_size = 0;
   // Fills the span with the body's next bytes. False when the client leaves or runs out of time, or
-  // when it stalls and `gives_way`, if given, then says yes.
-  std::function<bool(std::span<char>, const std::function<bool()>& gives_way)> read_body;
+  // when it stalls and `should_abort`, if given, then says yes.
+  std::function<bool(std::span<char>, const std::function<bool()>& should_abort)> read_body;
 };
 
 struct HttpReply {

@@ -113,8 +113,8 @@ class RequestLoop final : httplib::Server {
     return size_.error();
   }
 
-  bool ReadBody(std::span<char> into, const std::function<bool()>& gives_way) {
-    if (into.size() > unread_ || !connection_.ReadAll(into, gives_way)) return false;
+  bool ReadBody(std::span<char> into, const std::function<bool()>& should_abort) {
+    if (into.size() > unread_ || !connection_.ReadAll(into, should_abort)) return false;
     unread_ -= into.size();
     return true;
   }

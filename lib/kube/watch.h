@@ -27,7 +27,7 @@ struct Watcher {
   bool ends_when_not_served = false;
 };
 
-// Returns when stopped.
+// Returns when it is stopped or, with `ends_when_not_served`, when the kind is withdrawn.
 void ListAndWatch(KubeApi& client, const Query& query, const Watcher& watcher,
                   const std::stop_token& stop);
 

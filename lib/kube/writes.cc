@@ -66,7 +66,7 @@ ApiResult<bool> WriteAndConfirm(KubeApi& client, const ObjectMeta& object,
 ApiResult<bool> PatchObject(KubeApi& client, const ObjectMeta& object,
                             const std::function<JsonPatch(Json)>& plan,
                             const std::stop_token& stop) {
-  const auto guarded = [&](Json current) -> std::optional<HttpCall> {
+  const auto plan_with_preconditions = [&](Json current) -> std::optional<HttpCall> {
     const JsonPatch change = plan(current);
     if (change.empty()) return std::nullopt;
     const Field version = Field{current, {}}["metadata"]["resourceVersion"];
@@ -75,7 +75,7 @@ ApiResult<bool> PatchObject(KubeApi& client, const ObjectMeta& object,
     patch.Append(change);
     return PatchCall(object.Path(), patch);
   };
-  return WriteAndConfirm(client, object, guarded, stop);
+  return WriteAndConfirm(client, object, plan_with_preconditions, stop);
 }
 
 ApiResult<bool> AddFinalizer(KubeApi& client, const ObjectMeta& object, std::string_view finalizer,

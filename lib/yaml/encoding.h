@@ -7,8 +7,8 @@
 
 namespace clustermark {
 
-// Goes by the byte-order mark, and drops it. What is invalid becomes U+FFFD. Gives nothing for text
-// that is plain UTF-8 already.
+// Converts by the byte-order mark, which is dropped. What is invalid becomes U+FFFD. Gives nothing
+// for text that is plain UTF-8 already.
 std::optional<std::string> ToUtf8(std::string_view bytes);
 
 }  // namespace clustermark

@@ -11,7 +11,7 @@ namespace clustermark {
 // The JSON for an unquoted null, boolean or number. Nothing for a string.
 std::optional<std::string> ResolvePlainScalar(std::string_view text);
 
-// Appends its JSON. A plain scalar has neither a tag nor quotes.
+// Appends the scalar's JSON. A plain scalar has neither a tag nor quotes.
 Result<> AppendScalar(std::string& json, std::string_view text, std::string_view tag,
                       bool is_plain);
 

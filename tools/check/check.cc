@@ -39,7 +39,7 @@ bool CheckObject(const ScannedDocument& scanned, const Object& object, const Fie
   Verdict verdict = Admit({.object = object}, *scanned.policy, kFiles);
   judged.exempted = verdict.exempted;
   for (Finding& finding : verdict.findings) {
-    judged.entries.push_back(scanned.Place(at, std::move(finding)));
+    judged.entries.push_back(scanned.ToEntry(at, std::move(finding)));
   }
   NoteStaleId(scanned, object, at, scanned.policy->cluster, judged);
   return true;

@@ -21,7 +21,7 @@ struct KindContents {
 };
 
 bool NeedsWholeObject(const Terminating& object) {
-  return std::ranges::any_of(object.stored.finalizers, [](const std::string& name) {
+  return std::ranges::any_of(object.meta.finalizers, [](const std::string& name) {
     const KnownFinalizer* const known = FindFinalizer(name);
     return known && known->particulars;
   });
@@ -33,10 +33,10 @@ class Investigation {
 
   Terminating Examine(const Resource& resource, Json root, bool is_whole) {
     Terminating result{ObjectMeta::Of(resource, root)};
-    if (!result.stored.deleted_at) return result;
+    if (!result.meta.deleted_at) return result;
     const Object object(root, {.group = resource.Group(), .kind = resource.kind});
-    for (const std::string& name : result.stored.finalizers) {
-      Hold& hold = result.holds.emplace_back(name, WhoClears(name, object.metadata()));
+    for (const std::string& name : result.meta.finalizers) {
+      PendingFinalizer& hold = result.holds.emplace_back(name, WhoClears(name, object.metadata()));
       hold.if_forced = WhatLeaks(name);
       const KnownFinalizer* const known = FindFinalizer(name);
       if (!known) continue;
@@ -65,7 +65,7 @@ class Investigation {
       std::vector<Terminating> detailed;
       const auto listed = client_.List(queries[i], [&](Json object) {
         Terminating examined = Examine(queries[i].resource, object, true);
-        if (examined.stored.deleted_at) detailed.push_back(std::move(examined));
+        if (examined.meta.deleted_at) detailed.push_back(std::move(examined));
       });
       if (listed) kinds[i].terminating = std::move(detailed);
     });
@@ -79,7 +79,7 @@ class Investigation {
   }
 
   void ProbeKind(KindContents& kind, bool namespace_is_terminating) {
-    if (!kind.terminating.empty()) ProbeUpdate(kind.terminating.front().stored, kind.causes);
+    if (!kind.terminating.empty()) ProbeUpdate(kind.terminating.front().meta, kind.causes);
     if (!kind.untouched || !namespace_is_terminating) return;
     kind.causes.push_back(
         fmt::format("The namespace controller has not yet deleted {} of {}, such as {}.",
@@ -143,7 +143,7 @@ void AddNamespaceCauses(Json name_space, const Discovery& discovery,
 
 Explanation Explain(KubeApi& client, const Discovery& discovery, const Target& target) {
   Investigation investigation(client);
-  const ObjectMeta& stored = target.stored;
+  const ObjectMeta& stored = target.meta;
   const bool is_terminating = stored.deleted_at.has_value();
   Explanation explanation{investigation.Examine(stored.resource, target.document.root(), true)};
   if (is_terminating) investigation.ProbeUpdate(stored, explanation.causes);

@@ -8,7 +8,7 @@
 
 namespace clustermark {
 
-struct Hold {
+struct PendingFinalizer {
   std::string finalizer;
   std::string cleared_by;
   std::vector<std::string> waits_for;
@@ -16,20 +16,20 @@ struct Hold {
 };
 
 struct Terminating {
-  ObjectMeta stored;
-  std::vector<Hold> holds;
+  ObjectMeta meta;
+  std::vector<PendingFinalizer> holds;
 };
 
 struct Explanation {
   // With no holds unless it is terminating.
   Terminating target;
-  // Of a namespace.
+  // The terminating objects inside a namespace.
   std::vector<Terminating> contents;
   // What else is in the way, as sentences.
   std::vector<std::string> causes;
   std::vector<ListFailure> list_failures;
 
-  bool IsStuck() const { return target.stored.deleted_at || !contents.empty(); }
+  bool IsStuck() const { return target.meta.deleted_at || !contents.empty(); }
 };
 
 Explanation Explain(KubeApi& client, const Discovery& discovery, const Target& target);

@@ -29,7 +29,7 @@ struct KnownFinalizer {
 // Null if it is unknown.
 const KnownFinalizer* FindFinalizer(std::string_view name);
 
-// Whoever knows the finalizer's row, or else the field manager that set it.
+// The controller that clears it, by the table, or else the field manager that set it.
 std::string WhoClears(std::string_view finalizer, Json metadata);
 std::string_view WhatLeaks(std::string_view finalizer);
 

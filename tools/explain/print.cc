@@ -4,21 +4,23 @@
 namespace clustermark {
 namespace {
 
-struct Node { std::string text;
+struct Node {
+  std::string text;
   std::vector<Node> children;
 };
 
-std::string ReleaseCommand(const ObjectMeta& object, const Hold& hold, const ExplainStyle& style) {
+std::string ReleaseCommand(const ObjectMeta& object, const PendingFinalizer& hold,
+                           const ExplainStyle& style) {
   return fmt::format("clustermark release {} --finalizer {}{}", TargetArguments(object),
                      ShellWord(hold.finalizer), style.cluster_arguments);
 }
 
 Node NodeOf(const Terminating& object, const ExplainStyle& style) {
-  const ObjectMeta& stored = object.stored;
+  const ObjectMeta& stored = object.meta;
   if (!stored.deleted_at) return {stored.Describe() + " is not being deleted"};
   Node node{fmt::format("{}, terminating for {}", stored.Describe(),
                         FormatAge(style.now - *stored.deleted_at))};
-  for (const Hold& hold : object.holds) {
+  for (const PendingFinalizer& hold : object.holds) {
     Node finalizer{"finalizer " + hold.finalizer, {{"cleared by: " + hold.cleared_by}}};
     for (const std::string& wait : hold.waits_for) {
       finalizer.children.push_back({"waits for: " + wait});
@@ -58,7 +60,7 @@ JsonTree Sentences(const std::vector<std::string>& texts) {
 }
 
 JsonTree TreeOf(const Terminating& object, const ExplainStyle& style) {
-  const ObjectMeta& stored = object.stored;
+  const ObjectMeta& stored = object.meta;
   JsonTree tree = {{"apiVersion", stored.resource.api_version},
                    {"kind", stored.resource.kind},
                    {"namespace", stored.name_space},
@@ -66,7 +68,7 @@ JsonTree TreeOf(const Terminating& object, const ExplainStyle& style) {
                    {"terminatingSince",
                     stored.deleted_at ? JsonTree(FormatTime(*stored.deleted_at)) : JsonTree()},
                    {"finalizers", JsonTree::array()}};
-  for (const Hold& hold : object.holds) {
+  for (const PendingFinalizer& hold : object.holds) {
     tree["finalizers"].push_back({{"name", hold.finalizer},
                                   {"clearedBy", hold.cleared_by},
                                   {"waitsFor", Sentences(hold.waits_for)},

@@ -50,7 +50,7 @@ Result<Target> FindTarget(KubeClient& client, const Discovery& discovery,
   }
   if (found.empty()) return std::unexpected(absent);
   if (found.size() == 1) return std::move(found.front());
-  const auto arguments = [](const Target& target) { return TargetArguments(target.stored); };
+  const auto arguments = [](const Target& target) { return TargetArguments(target.meta); };
   return Fail("{} could be {}", Quote(reference),
               fmt::join(found | std::views::transform(arguments), " or "));
 }

@@ -9,7 +9,7 @@
 namespace clustermark {
 
 struct Target {
-  ObjectMeta stored;
+  ObjectMeta meta;
   JsonDocument document;
 };
 

@@ -60,7 +60,7 @@ Result<SourceReport> DumpSource::Read(std::span<const Selection> selections, con
       }
       visit({object, scanned.source_index, scanned.report,
              [&]() -> Judged& { return scanned.Record(object); },
-             [&](Finding finding) { return scanned.Place(at, std::move(finding)); }});
+             [&](Finding finding) { return scanned.ToEntry(at, std::move(finding)); }});
     });
   });
   return SourceReport{std::move(report), {seen.begin(), seen.end()}};

@@ -9,7 +9,7 @@
 
 namespace clustermark {
 
-// Gives every object in the files, and speaks for a selection if it holds an object of it.
+// Gives every object in the files, and takes a selection as whole if they hold one of its objects.
 class DumpSource final : public ObjectSource {
  public:
   explicit DumpSource(std::span<const Source> files) : files_(files) {}

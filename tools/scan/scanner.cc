@@ -38,7 +38,7 @@ Judged& ScannedDocument::Record(const Object& object) const {
   return judged;
 }
 
-Entry ScannedDocument::Place(const FieldPath& at, Finding finding) const {
+Entry ScannedDocument::ToEntry(const FieldPath& at, Finding finding) const {
   const Position position = document.Locate(at / finding.field);
   return {std::move(finding), position, document.LineAt(position)};
 }
@@ -49,7 +49,7 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
   const auto scan = [&](std::size_t index) {
     const Source& source = sources[index];
     Report& part = parts[index];
-    if (source.is_template && !options.names_templates) return;
+    if (source.is_template && !options.reports_templates) return;
     auto text = source.Read();
     if (!text) {
       part.errors.push_back({source.Name(), {}, text.error()});
@@ -74,7 +74,7 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
     if (source.discovered && !options.markers.empty() && is_text &&
         !HasMarker(*text, options.markers)) {
       ++part.skipped;
-    } else if (read.error().is_template && options.names_templates) {
+    } else if (read.error().is_template && options.reports_templates) {
       part.unchecked.push_back(
           {source.Name(), read.error().position,
            "this is an unrendered template; pipe what it renders to into `clustermark check -`"});
@@ -89,7 +89,7 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
 }
 
 ScanOptions ManifestScan(const PolicyOfFile& policy_of) {
-  return {.markers = JudgedGroups(), .names_templates = true, .policy_of = policy_of};
+  return {.markers = JudgedGroups(), .reports_templates = true, .policy_of = policy_of};
 }
 
 }  // namespace clustermark

@@ -20,7 +20,7 @@ struct ScannedDocument {
   std::string file;
   Document& document;
   Report& report;
-  // That of the file's cluster. Null unless the scan was given `policy_of`.
+  // The policy of the file's cluster. Null unless the scan was given `policy_of`.
   const Policy* policy;
 
   void AddError(const FieldPath& at, std::string message) const;
@@ -31,7 +31,7 @@ struct ScannedDocument {
   // Adds the object to the report.
   Judged& Record(const Object& object) const;
   // For a finding about the object at `at`.
-  Entry Place(const FieldPath& at, Finding finding) const;
+  Entry ToEntry(const FieldPath& at, Finding finding) const;
 };
 
 // Says which cluster a file belongs to. It is called once for each, on several threads.
@@ -44,7 +44,7 @@ struct ScanOptions {
   // The files are a command's output, so an empty one means that the command failed.
   bool are_exports = false;
   // A template that holds a marker is unchecked. Otherwise one in a .yaml file is an error.
-  bool names_templates = false;
+  bool reports_templates = false;
   PolicyOfFile policy_of;
 };
 

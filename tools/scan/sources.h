@@ -17,7 +17,7 @@ struct Source {
   bool is_template = false;
   // Why it cannot be read, if the walk has already shown that.
   std::string error;
-  // Of a stream, once it is kept.
+  // A pipe's contents, after KeepIfStream.
   std::optional<std::string> kept;
 
   std::string Name() const { return path == "-" ? "<stdin>" : path; }

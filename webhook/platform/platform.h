@@ -26,7 +26,7 @@ struct Platform {
     // Its key in the Infrastructure's platformStatus, and in the installer's metadata.json.
     std::string_view status_key;
     std::string_view installer_key;
-    // Follows the id in the name that the installer uses when metadata.json gives none.
+    // When metadata.json gives no name, the installer uses the cluster id plus this suffix.
     std::string_view default_suffix;
   };
 

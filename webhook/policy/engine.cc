@@ -196,7 +196,7 @@ std::vector<Edit> MissingEdits(const Object& object, const Policy& policy) {
     return nullptr;
   };
   for (const Rule& rule : Rules()) {
-    if (rule.disowns)
+    if (rule.implies_foreign)
       rule.check(SubjectOf(object, {.object = object}, policy.cluster), withhold_mark);
   }
   return edits;

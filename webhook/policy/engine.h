@@ -42,7 +42,7 @@ Verdict Validate(const Request& request, const Policy& policy);
 // Judges the object as it would stand after Mutate's edits.
 Verdict Admit(const Request& request, const Policy& policy, Scope scope = kAdmission);
 
-// Nobody is writing what these two judge, so `mode: warn` does not apply. The first adds to the
+// These two judge no write, so `mode: warn` does not apply. The first adds to the
 // verdict what one rule finds in an object that exists.
 void JudgeExisting(const Rule& rule, const Object& object, const ExistingFacts& facts,
                    const Policy& policy, Verdict& verdict);

@@ -36,7 +36,7 @@ struct Subject {
 using AddFinding =
     std::function<Finding*(Severity severity, const FieldPath& field, std::string_view value)>;
 
-// For a rule that finds little, and so may word each finding before it knows that it is kept.
+// Adds a finding whose text is already built.
 inline void Emit(const AddFinding& add, Finding finding) {
   Finding* const kept = add(finding.severity, finding.field, finding.value);
   if (!kept) return;
@@ -63,7 +63,7 @@ struct Rule {
   void (*check)(const Subject&, const AddFinding&) = nullptr;
   void (*check_cloud)(const CloudFacts&, const AddFinding&) = nullptr;
   // A finding of this rule means that the object is not this cluster's.
-  bool disowns = false;
+  bool implies_foreign = false;
 
   bool AppliesTo(Scope scope) const { return (scopes & scope) != 0; }
 };

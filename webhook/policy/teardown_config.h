@@ -38,7 +38,7 @@ struct TeardownEntry {
   Collection parent;
   std::vector<ChildSelector> children;
   Duration deadline = std::chrono::minutes(5);
-  // Our finalizer is only taken off.
+  // A retired entry removes our finalizer, and deletes no children.
   bool retired = false;
 
   bool operator==(const TeardownEntry&) const = default;

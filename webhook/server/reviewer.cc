@@ -62,8 +62,8 @@ BufferPool<std::string>::Lease Reviewer::ReadBody(const HttpRequest& request) {
   if (!body) return nullptr;
   body->reserve(size + JsonDocument::kPadding);
   body->resize_and_overwrite(size, [&](char* data, std::size_t /*capacity*/) {
-    const auto gives_way = [&] { return is_counted && bodies_.HasWaiters(); };
-    return request.read_body({data, size}, gives_way) ? size : 0;
+    const auto should_abort = [&] { return is_counted && bodies_.HasWaiters(); };
+    return request.read_body({data, size}, should_abort) ? size : 0;
   });
   return body->size() == size ? std::move(body) : nullptr;
 }

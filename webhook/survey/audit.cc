@@ -108,7 +108,7 @@ class Auditor {
     judged.exempted = verdict.exempted;
     judged.entries.reserve(verdict.findings.size());
     for (Finding& finding : verdict.findings) {
-      Entry& entry = judged.entries.emplace_back(sourced.locate(std::move(finding)));
+      Entry& entry = judged.entries.emplace_back(sourced.to_entry(std::move(finding)));
       if (is_blocked && judged.entries.size() <= by_admission)
         entry.notes.emplace_back("This MachineSet cannot create Machines once you enforce.");
       NoteOwner(object, entry);
@@ -120,12 +120,12 @@ class Auditor {
     const auto knows_parents = read.covers.end() - std::ssize(families_);
     DropRepeats(report.judged);
     for (Judged& object : report.judged) {
-      const auto suspects = suspects_.extract(object.identity);
-      if (!suspects) continue;
-      for (const auto& [parent, suspect] : suspects.mapped()) {
+      const auto candidates = candidates_.extract(object.identity);
+      if (!candidates) continue;
+      for (const auto& [parent, candidate] : candidates.mapped()) {
         if (parents_.contains(parent) || !knows_parents[parent.first]) continue;
-        object.entries.append_range(suspect.entries);
-        for (const auto& [index, count] : suspect.exempted) object.exempted[index] += count;
+        object.entries.append_range(candidate.entries);
+        for (const auto& [index, count] : candidate.exempted) object.exempted[index] += count;
       }
     }
     for (const auto& [index, family] : std::views::enumerate(families_)) {
@@ -144,7 +144,7 @@ class Auditor {
   // The position of a family, and a parent's name.
   using ParentKey = std::pair<std::ptrdiff_t, std::string>;
   // A child's finding, which stands only if its parent proves to be absent.
-  struct Suspect {
+  struct OrphanCandidate {
     std::vector<Entry> entries;
     std::map<std::size_t, std::size_t> exempted;
   };
@@ -187,12 +187,12 @@ class Auditor {
         Verdict verdict;
         JudgeExisting(OrphanedChildRule(), object, {.absent_parent = &parent, .owner_label = label},
                       policy_, verdict);
-        Suspect suspect{.exempted = verdict.exempted};
+        OrphanCandidate candidate{.exempted = verdict.exempted};
         for (Finding& finding : verdict.findings)
-          NoteOwner(object, suspect.entries.emplace_back(sourced.locate(std::move(finding))));
+          NoteOwner(object, candidate.entries.emplace_back(sourced.to_entry(std::move(finding))));
         const std::scoped_lock lock(mutex_);
-        suspects_[IdentityOf(object)].emplace(ParentKey(index, object.Label(label)),
-                                              std::move(suspect));
+        candidates_[IdentityOf(object)].emplace(ParentKey(index, object.Label(label)),
+                                                std::move(candidate));
       }
     }
     return is_member;
@@ -204,7 +204,7 @@ class Auditor {
   std::mutex mutex_;
   std::set<ParentKey> parents_;
   // By the child's identity.
-  std::map<std::string, std::map<ParentKey, Suspect>> suspects_;
+  std::map<std::string, std::map<ParentKey, OrphanCandidate>> candidates_;
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ struct AuditOptions {
 };
 
 Result<Report> AuditObjects(ObjectSource& source, const AuditOptions& options);
-// Also says what a live cluster shows of the config, and what was not listed. It only reads.
+// Audits a live cluster, which it only reads, and reports teardown kinds that it does not serve.
 Result<Report> AuditCluster(KubeApi& client, const AuditOptions& options,
                             const std::stop_token& stop = {});
 

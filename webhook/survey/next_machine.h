@@ -6,8 +6,8 @@
 
 namespace clustermark {
 
-// Why it would be denied under `mode: enforce`, as fields of the set. An exemption for the set need
-// not cover its Machines, which have other names and another requester.
+// The denials that the Machine would get under `mode: enforce`, as fields of the set. An exemption
+// for the set need not cover its Machines, which have other names and another requester.
 Verdict DenialsOfNextMachine(const Object& set, const Policy& policy);
 
 }  // namespace clustermark

@@ -23,12 +23,14 @@ struct SourcedObject {
   // Adds the object to the report.
   std::function<Judged&()> record;
   // Gives a finding its place in the file, if there is one.
-  std::function<Entry(Finding)> locate = [](Finding finding) { return Entry{std::move(finding)}; };
+  std::function<Entry(Finding)> to_entry = [](Finding finding) {
+    return Entry{std::move(finding)};
+  };
 };
 
 struct SourceReport {
   Report report;
-  // For each selection, whether the source speaks for it, so that an absent object does not exist.
+  // For each selection, whether the source has all of it, so that an absent object does not exist.
   std::vector<bool> covers;
 };
 

@@ -91,10 +91,10 @@ Children ListChildren(KubeApi& client, const TeardownEntry& entry,
       return client.List(found, add, stop);
     });
     if (listed) continue;
-    const std::string& name = children.unread.names.emplace_back(
+    const std::string& name = children.unlisted.names.emplace_back(
         fmt::format("any {} ({})", collection.kind, listed.error().message));
     if (listed.error().IsTransient()) {
-      children.unread.worth_retrying = true;
+      children.unlisted.worth_retrying = true;
     } else {
       children.faults.push_back(name);
     }

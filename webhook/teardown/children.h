@@ -30,15 +30,15 @@ ApiResult<Query> QueryFor(KubeApi& client, const Collection& collection,
 struct Leftovers {
   // Children, or kinds that could not be listed, each with any cause.
   std::vector<std::string> names;
-  // A list or a delete failed for a passing reason, so a child may not have been told to go.
+  // A list or a delete failed with a transient error, so a child may not have been told to go.
   bool worth_retrying = false;
 };
 
 struct Children {
   // By the parent's name.
   std::map<std::string, std::vector<ObjectMeta>, std::less<>> of;
-  Leftovers unread;
-  // Those of the unread that only the admin can mend.
+  Leftovers unlisted;
+  // Kinds that cannot be listed until the admin corrects the config or the server's rights.
   std::vector<std::string> faults;
 };
 

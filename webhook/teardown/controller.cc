@@ -39,23 +39,23 @@ void Watch(const TeardownContext& context, const Collection& collection, const s
 void RunTeardown(const TeardownEntry& entry, const TeardownContext& context,
                  const std::stop_token& stop) {
   const auto reconciler = Reconciler::Create(entry, context, stop);
-  Notifier news;
+  Notifier wakeup;
   std::vector<std::jthread> watches;
   const auto watch = [&](const auto&... arguments) {
     watches.push_back(StartJob("teardown watch", context.log,
                                std::bind_front(Watch, std::cref(context), arguments...)));
   };
   const auto on_parent = [&](const Resource& resource, Json object, bool deleted) {
-    if (reconciler->OnParent(resource, object, deleted)) news.Notify();
+    if (reconciler->OnParent(resource, object, deleted)) wakeup.Notify();
   };
   watch(entry.parent, std::string(), on_parent, [&] { reconciler->ForgetParents(); });
   for (const ChildSelector& child : entry.children) {
     const auto on_child = [&](const Resource&, Json object, bool) {
-      if (reconciler->OnChild(child, object)) news.Notify();
+      if (reconciler->OnChild(child, object)) wakeup.Notify();
     };
     if (!entry.retired) watch(child.collection, child.owner_label, on_child, [] {});
   }
-  for (Duration wait = std::chrono::hours(1); news.Wait(stop, wait);) {
+  for (Duration wait = std::chrono::hours(1); wakeup.Wait(stop, wait);) {
     wait = reconciler->Reconcile();
     // A replica that has not yet seen `retired` puts each finalizer straight back.
     if (entry.retired) Sleep(stop, std::chrono::seconds(5));

@@ -24,7 +24,7 @@ Step NextStep(const TeardownEntry& entry, const ObjectMeta& parent, bool keeps_c
 Parent PlanParent(const TeardownEntry& entry, const Resource& resource, Json object) {
   Parent parent{ObjectMeta::Of(resource, object)};
   const Json keep = object["metadata"]["annotations"][kKeepChildrenAnnotation];
-  parent.step = NextStep(entry, parent.stored, keep.Text() == "true");
+  parent.step = NextStep(entry, parent.meta, keep.Text() == "true");
   return parent;
 }
 

@@ -12,7 +12,7 @@ namespace clustermark {
 enum class Step { kNothing, kAddFinalizer, kRemoveFinalizer, kDeleteChildren };
 
 struct Parent {
-  ObjectMeta stored;
+  ObjectMeta meta;
   Step step = Step::kNothing;
 };
 

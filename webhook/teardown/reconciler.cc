@@ -44,11 +44,11 @@ class EntryReconciler final : public Reconciler {
     Parent parent = PlanParent(entry_, resource, object);
     const std::scoped_lock lock(mutex_);
     if (deleted || parent.step == Step::kNothing) {
-      tasks_.erase(parent.stored.name);
+      tasks_.erase(parent.meta.name);
       return false;
     }
-    Task& task = tasks_[parent.stored.name];
-    if (task.parent.stored.uid != parent.stored.uid || task.parent.step != parent.step) task = {};
+    Task& task = tasks_[parent.meta.name];
+    if (task.parent.meta.uid != parent.meta.uid || task.parent.step != parent.step) task = {};
     task.parent = std::move(parent);
     return true;
   }
@@ -101,7 +101,7 @@ class EntryReconciler final : public Reconciler {
     std::map<std::string, Sweep*> due;
     for (const auto& [parent, first_attempt, sweep] : tasks) {
       if (parent.step == Step::kDeleteChildren && sweep->pending.empty()) {
-        due[parent.stored.name] = sweep.get();
+        due[parent.meta.name] = sweep.get();
       }
     }
     if (due.empty()) return;
@@ -110,7 +110,7 @@ class EntryReconciler final : public Reconciler {
         ListChildren(client_, entry_, {std::from_range, std::views::keys(due)}, stop_);
     for (const auto& [name, sweep] : due) {
       sweep->listed_at = now;
-      sweep->left = children.unread;
+      sweep->left = children.unlisted;
       sweep->faults = children.faults;
       for (ObjectMeta& child : children.of[name]) {
         if (child.deleted_at) {
@@ -124,12 +124,12 @@ class EntryReconciler final : public Reconciler {
 
   // While deletes remain to be sent, the deadline counts from this server's first attempt.
   Time Deadline(const Task& task, bool worth_retrying) const {
-    const Time deleted_at = task.parent.stored.deleted_at.value_or(Time());
+    const Time deleted_at = task.parent.meta.deleted_at.value_or(Time());
     return GiveUpAt(entry_, worth_retrying ? task.first_attempt : deleted_at, task.first_attempt);
   }
 
   void Perform(const Task& task) {
-    const ObjectMeta& parent = task.parent.stored;
+    const ObjectMeta& parent = task.parent.meta;
     ApiResult<bool> done = true;
     const auto finished = [](bool /*changed*/) { return true; };
     if (task.parent.step == Step::kAddFinalizer) {
@@ -146,14 +146,14 @@ class EntryReconciler final : public Reconciler {
     const std::scoped_lock lock(mutex_);
     const auto found = tasks_.find(parent.name);
     if (done.value_or(false) && found != tasks_.end() &&
-        found->second.parent.stored.version == parent.version) {
+        found->second.parent.meta.version == parent.version) {
       tasks_.erase(found);
     }
   }
 
   // False while it waits for children.
   ApiResult<bool> TearDown(const Task& task) {
-    const ObjectMeta& parent = task.parent.stored;
+    const ObjectMeta& parent = task.parent.meta;
     Sweep& sweep = *task.sweep;
     if (!sweep.faults.empty() && !std::exchange(sweep.has_reported_faults, true)) {
       ReportBlocked(context_, parent, sweep.faults, stop_);
@@ -186,7 +186,7 @@ class EntryReconciler final : public Reconciler {
     const auto current = client_.Get(parent.Path(), stop_);
     if (!current) return current.error().NotFound() ? ApiResult<bool>(false) : Propagate(current);
     const Parent now = PlanParent(entry_, parent.resource, current->root());
-    if (now.stored.uid != parent.uid || now.step != Step::kDeleteChildren) return false;
+    if (now.meta.uid != parent.uid || now.step != Step::kDeleteChildren) return false;
 
     for (const Time end = context_.now() + kTimeSlice;
          !sweep.pending.empty() && context_.now() < end; sweep.pending.pop_back()) {

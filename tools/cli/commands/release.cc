@@ -23,7 +23,7 @@ class ReleaseCommand final : public Command {
   Result<Exit> Run() override {
     const auto found = target_.Find();
     if (!found) return Propagate(found);
-    const ObjectMeta& object = found->target.stored;
+    const ObjectMeta& object = found->target.meta;
     if (const auto allowed = CheckReleasable(object); !allowed) return Propagate(allowed);
     PrintLine("Remove the finalizer {} from {}.", finalizer_, object.Describe());
     PrintLine("  Cleared by: {}", WhoClears(finalizer_, found->target.document.root()["metadata"]));

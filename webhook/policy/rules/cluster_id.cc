@@ -138,7 +138,7 @@ Rule ClusterIdRule() {
           .reads = {"metadata.labels", "spec.authoritativeAPI", "spec.clusterName", "spec.selector",
                     "spec.template"},
           .check = Check,
-          .disowns = true};
+          .implies_foreign = true};
 }
 
 }  // namespace clustermark

@@ -111,7 +111,7 @@ Rule ForeignOwnerRule() {
           .reads = {"metadata.labels", "spec.providerSpec", "spec.template"},
           .check = Check,
           .check_cloud = CheckCloud,
-          .disowns = true};
+          .implies_foreign = true};
 }
 
 }  // namespace clustermark
