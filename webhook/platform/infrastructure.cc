@@ -6,6 +6,16 @@
 namespace clustermark {
 namespace {
 
+void ReadSection(Json section, DestroyMetadata& destroy) {
+  for (const auto& [key, value] : section.Members()) {
+    if (value.IsString()) destroy.settings.emplace(key, value.Text());
+  }
+  for (const Json filter : section["identifier"].Items()) {
+    DestroyMetadata::Tags& tags = destroy.identifiers.emplace_back();
+    for (const auto& [key, value] : filter.Members()) tags.emplace_back(key, value.Text());
+  }
+}
+
 Cluster FromInfrastructure(Json infrastructure) {
   const Json status = infrastructure["status"];
   Cluster cluster{.id = std::string(status["infrastructureName"].Text())};
@@ -19,6 +29,7 @@ Cluster FromInfrastructure(Json infrastructure) {
   cluster.platform = platform ? platform->name : "None";
   if (!platform) return cluster;
   const Json section = status["platformStatus"][Lowercase(platform->name)];
+  ReadSection(section, cluster.destroy);
   for (const Platform::Scope& scope : platform->scopes) {
     const std::string_view place = section[scope.status_key].Text();
     if (!place.empty()) cluster.scope.emplace(scope.noun, place);
@@ -28,6 +39,8 @@ Cluster FromInfrastructure(Json infrastructure) {
 
 Cluster FromInstallerMetadata(Json metadata) {
   Cluster cluster{.id = std::string(metadata["infraID"].Text())};
+  cluster.destroy.cluster_name = metadata["clusterName"].Text();
+  cluster.destroy.uuid = metadata["clusterID"].Text();
   // The installer writes no platform section for None and External. A file trimmed to the id says
   // nothing either way.
   if (metadata["clusterID"].IsString()) cluster.platform = "None";
@@ -35,6 +48,7 @@ Cluster FromInstallerMetadata(Json metadata) {
     const Json section = metadata[Lowercase(platform.name)];
     if (!section.IsObject()) continue;
     cluster.platform = platform.name;
+    ReadSection(section, cluster.destroy);
     for (const Platform::Scope& scope : platform.scopes) {
       if (const auto place = section[scope.installer_key].Text(); !place.empty()) {
         cluster.scope.emplace(scope.noun, place);

@@ -21,6 +21,15 @@ TEST(Infrastructure, TheInstallerImpliesAzuresResourceGroup) {
             "prod-x7k2p-rg");
 }
 
+TEST(Infrastructure, KeepsWhatDestroyReadsOfTheMetadata) {
+  const DestroyMetadata destroy = Must(Read(json::parse(R"({"infraID": "a", "clusterID": "uuid",
+      "aws": {"region": "r", "identifier": [{"a": "1", "b": "2"}, {"c": "3"}]}})")))
+                                      .destroy;
+  EXPECT_EQ(destroy.uuid, "uuid");
+  EXPECT_EQ(destroy.Setting("region"), "r");
+  EXPECT_EQ(json(destroy.identifiers).dump(), R"([[["a","1"],["b","2"]],[["c","3"]]])");
+}
+
 TEST(Infrastructure, AnUnknownPlatformIsNone) {
   EXPECT_EQ(Must(Read(Infrastructure(kId, "Ovirt"))).platform, "None");
 }
