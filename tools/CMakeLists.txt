@@ -2,7 +2,7 @@ clustermark_library(report USES survey)
 clustermark_library(scan USES survey yaml)
 clustermark_library(check USES scan PRIVATE recording)
 clustermark_library(backfill USES kube policy)
-clustermark_library(leaks USES report scan)
+clustermark_library(leaks USES report scan PRIVATE OpenSSL::Crypto)
 clustermark_library(explain USES kube model)
 clustermark_library(install USES kube policy PRIVATE settings survey teardown yaml)
 clustermark_library(cli

@@ -1,6 +1,7 @@
 // String functions: escaping, quoting, splitting, globs, base64 and percent-encoding.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <optional>
 #include <span>
@@ -28,6 +29,10 @@ std::string Count(std::size_t count, std::string_view noun);
 
 // "a, b and 3 more".
 std::string FirstFew(std::span<const std::string> items, std::size_t most);
+
+inline bool IsOneOf(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::contains(words, text);
+}
 
 std::string Lowercase(std::string_view text);
 std::string_view Trim(std::string_view text);

@@ -1,15 +1,14 @@
 #include "system/process.h"
-
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cerrno>
 #include <csignal>
-
+#include "base/text.h"
 #include "system/files.h"
 
 namespace clustermark {
@@ -88,6 +87,30 @@ Result<std::string> Capture(const Program& program, bool shares_input) {
     return Fail("exited with status {}", status);
   }
   return output;
+}
+
+std::string ProgramOutput::Failure() const {
+  std::string text(Trim(error));
+  std::ranges::replace(text, '\n', ' ');
+  return fmt::format("status {}: {}", status, Shorten(text, 600));
+}
+
+Result<ProgramOutput> RunToEnd(const Program& program) {
+  // Files in memory never fill, as two pipes would while only one is read.
+  const Descriptor out(memfd_create("out", MFD_CLOEXEC));
+  const Descriptor error(memfd_create("error", MFD_CLOEXEC));
+  const Descriptor empty(open("/dev/null", O_RDONLY | O_CLOEXEC));
+  if (out.get() < 0 || error.get() < 0) return std::unexpected(LastError());
+  const Result<pid_t> process = Spawn(program, {empty.get(), out.get(), error.get()});
+  if (!process) return Propagate(process);
+  const int status = WaitForExit(*process);
+  const auto read_back = [](const Descriptor& file) {
+    lseek(file.get(), 0, SEEK_SET);
+    return ReadToEnd(file.get());
+  };
+  return read_back(out).transform([&](std::string text) {
+    return ProgramOutput{status, std::move(text), read_back(error).value_or("")};
+  });
 }
 
 }  // namespace clustermark

@@ -37,4 +37,16 @@ int WaitForExit(pid_t process);
 // The standard output of a program that succeeds. Unless it shares ours, its input is empty.
 Result<std::string> Capture(const Program& program, bool shares_input);
 
+struct ProgramOutput {
+  int status = 0;
+  std::string out;
+  std::string error;
+
+  // The status and the start of its standard error, for a message.
+  std::string Failure() const;
+};
+
+// With an empty input, so that it cannot wait for an answer.
+Result<ProgramOutput> RunToEnd(const Program& program);
+
 }  // namespace clustermark

@@ -1,6 +1,5 @@
 #include "yaml/scalar.h"
 #include <fmt/format.h>
-#include <algorithm>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -14,10 +13,6 @@ namespace {
 
 // `.inf` and `.nan` resolve to this, which JSON cannot hold.
 constexpr std::string_view kNotFinite = "NaN";
-
-bool IsOneOf(std::string_view text, std::initializer_list<std::string_view> words) {
-  return std::ranges::contains(words, text);
-}
 
 std::optional<std::string> ResolveWord(std::string_view text) {
   if (IsOneOf(text, {"y", "Y", "yes", "Yes", "YES", "true", "True", "TRUE", "on", "On", "ON"})) {

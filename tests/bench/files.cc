@@ -74,18 +74,24 @@ void BenchLeaks(Random& random, std::size_t count) {
   for (std::size_t i = 0; i < count / 5; ++i) {
     const std::string id = RandomWord(random, 17);
     objects.push_back(AwsMachine("i-" + id));
-    instances.push_back(AwsInstance("i-" + id, tags(), "sg-" + id));
-    groups.push_back(AwsGroup("sg-" + id, RandomWord(random, 20), tags()));
+    // An instance that survives holds its group, which is a finding whether marked or not.
+    const Tags instance_tags = tags();
+    const Tags group_tags = tags();
+    leaking += !instance_tags.contains(kAwsOwned) && group_tags.contains(kAwsOwned) ? 1 : 0;
+    instances.push_back(AwsInstance("i-" + id, instance_tags, "sg-" + id));
+    groups.push_back(AwsGroup("sg-" + id, RandomWord(random, 20), group_tags));
     volumes.push_back(AwsVolume("vol-root-i-" + id));
     for (const char* part : {"a", "b"}) {
       objects.push_back(CsiVolume(id + part, "ebs.csi.aws.com", "vol-" + id + part));
       volumes.push_back(AwsVolume("vol-" + id + part, tags()));
     }
   }
-  const Arguments files = {folder.Write("instances.json", AwsReservations(instances).dump(4)),
-                           folder.Write("volumes.json", json({{"Volumes", volumes}}).dump(4)),
-                           folder.Write("groups.json", json({{"SecurityGroups", groups}}).dump(4)),
-                           folder.Write("dump.json", ListOf(objects).dump(4))};
+  const Arguments files = {
+      folder.Write("instances.json", AwsReservations(instances).dump(4)),
+      folder.Write("volumes.json", json({{"Volumes", volumes}}).dump(4)),
+      folder.Write("groups.json",
+                   json({{"SecurityGroups", groups}, {"Vpcs", One({{"VpcId", "vpc-1"}})}}).dump(4)),
+      folder.Write("dump.json", ListOf(objects).dump(4))};
   PrintComparison(
       fmt::format("leaks, {} resources", count),
       Measure(Ours("leaks", Arguments{"--inventory"} + files), fmt::format("{} denials", leaking)),
@@ -97,7 +103,7 @@ void BenchLeaks(Random& random, std::size_t count) {
 void BenchFiles(Random& random) {
   PrintComparisonHead();
   for (const std::size_t count : {1000, 10'000}) BenchManifests(random, count);
-  for (const std::size_t count : {5000, 50'000}) BenchLeaks(random, count);
+  for (const std::size_t count : {10'000, 100'000}) BenchLeaks(random, count);
 }
 
 }  // namespace clustermark::test

@@ -5,29 +5,9 @@
 namespace clustermark::test {
 namespace {
 
-Outcome Leaks(const std::string& platform, json objects, const std::vector<json>& listings,
-              const std::string& format = "json") {
-  const Scratch folder;
-  objects.push_back(Infrastructure(kId, platform));
-  Arguments arguments = {"leaks", "-o", format, "--inventory"};
-  for (const json& listing : listings) {
-    arguments.push_back(folder.Write(fmt::format("{}.json", arguments.size()), listing.dump(4)));
-  }
-  return Clustermark(arguments + Arguments{folder.Write("dump.json", ListOf(objects).dump())});
-}
-
-json One(const json& item) { return json::array({item}); }
-
 const json kNodeGroup = {
-    {"SecurityGroups", One(AwsGroup("sg-node", "prod-x7k2p-node", {{kAwsOwned, "owned"}}))}};
-
-Strings Commands(const Outcome& script) {
-  Strings commands;
-  for (const std::string_view line : Split(script.out, '\n')) {
-    if (line.starts_with("aws") || line.starts_with("gcloud")) commands.emplace_back(line);
-  }
-  return commands;
-}
+    {"SecurityGroups", One(AwsGroup("sg-node", "prod-x7k2p-node", {{kAwsOwned, "owned"}}))},
+    {"Vpcs", One({{"VpcId", "vpc-1"}})}};
 
 TEST(LeaksOnGcp, AOneOffNameLeaksUntilItIsLabelled) {
   const json machines = {GcpMachine("prod-x7k2p-master-0"), GcpMachine("one-off")};
@@ -57,7 +37,7 @@ TEST(LeaksOnGcp, ANamesakeInAnotherZoneIsNotOurs) {
       Set(GcpInstance("a"), "/zone", "projects/prod-project/zones/europe-west1-b");
   EXPECT_THAT(Leaks("GCP", One(GcpMachine("a")), {One(namesake)}),
               AllOf(Exits(2, "are they of its region or project?"),
-                    Exits(2, "in no listing: 1 resource, such as a")));
+                    Exits(2, "in no listing: instances/a (Machine")));
 }
 
 TEST(LeaksOnGcp, DisksLeakUnlessMarkedNamedOrDeletedWithTheirInstance) {
@@ -135,7 +115,8 @@ TEST(LeaksOnAws, FindsUntaggedResourcesInUseBesideASecondCluster) {
                   ec2 + "sg-office" + tag + "shared", ec2 + "sg-a1" + tag + "owned",
                   "aws elb add-tags --region us-east-2 --load-balancer-names a1" + tag + "owned",
                   "aws elbv2 add-tags --region us-east-2 --resource-arns " + arn + tag + "owned"));
-  EXPECT_THAT(Leaks("AWS", objects, {listings[3]}), Exits(2, "add the output of describe-tags"));
+  EXPECT_THAT(Leaks("AWS", objects, {listings[3]}),
+              Exits(2, "the tags are in no listing; add the output of `aws resourcegroup"));
 }
 
 TEST(LeaksOnAws, TheLegacyTagDoesNotCountAndSharedIsDeliberate) {
@@ -143,7 +124,9 @@ TEST(LeaksOnAws, TheLegacyTagDoesNotCountAndSharedIsDeliberate) {
     return Leaks("AWS", One(AwsMachine("i-1")), {AwsReservations(One(instance)), kNodeGroup});
   };
   EXPECT_THAT(judge(AwsInstance("i-1", {{"KubernetesCluster", kId}})), Exits(1, "legacy tag"));
-  EXPECT_THAT(judge(AwsInstance("i-1", {{kAwsOwned, "shared"}})), Exits(0));
+  // It is no leak, but it holds the cluster's group.
+  EXPECT_THAT(Reported(judge(AwsInstance("i-1", {{kAwsOwned, "shared"}}))),
+              ElementsAre("deny will-block sg-node"));
   EXPECT_THAT(judge(Set(AwsInstance("i-1", {{kAwsOwned, "owned"}}), "/Placement/AvailabilityZone",
                         "eu-west-1a")),
               Exits(1, "where destroy does not look"));
@@ -159,8 +142,8 @@ TEST(LeaksOnAws, OwnedIsNeverRunForWhatTheClusterMayNotHaveMade) {
                                 kNodeGroup,
                                 {{"Volumes", One(AwsVolume("vol-1"))}}},
                                "script");
-  EXPECT_THAT(Commands(script), IsEmpty());
-  EXPECT_THAT(script, AllOf(Exits(1, "\n# aws ec2 create-tags"), Exits(1, "2 denials")));
+  EXPECT_THAT(Commands(script), ElementsAre(AllOf(HasSubstr("vol-1"), HasSubstr("=shared"))));
+  EXPECT_THAT(script, AllOf(Exits(1, "\n# aws ec2 create-tags"), Exits(1, "3 denials")));
 }
 
 TEST(LeaksOnAws, NothingRiskyIsRunUnasked) {
@@ -174,7 +157,8 @@ TEST(LeaksOnAws, NothingRiskyIsRunUnasked) {
        {{"Volumes", One(AwsVolume("vol-1", {{"kubernetes.io/cluster/old", "owned"}}))}},
        {{"SecurityGroups",
          {AwsGroup("sg-node", "prod-x7k2p-node", ours), AwsGroup("sg-office", "office"),
-          AwsGroup("sg-rds", "prod-x7k2p-rds-access")}}}},
+          AwsGroup("sg-rds", "prod-x7k2p-rds-access")}},
+        {"Vpcs", One({{"VpcId", "vpc-1"}})}}},
       "script");
   EXPECT_THAT(script, AllOf(Exits(1, "4 denials"), Exits(1, "stops syncing classic balancers")));
   EXPECT_THAT(Commands(script), IsEmpty());
@@ -238,11 +222,12 @@ TEST(Leaks, WarnModeSoftensOnlyCheck) {
 TEST(Leaks, WhatIsInUseButCannotBeJudgedIsNeverClean) {
   const json instances = AwsReservations(One(AwsInstance("i-1", {{kAwsOwned, "owned"}})));
   EXPECT_THAT(Leaks("AWS", One(AwsMachine("i-1")), {instances}),
-              Exits(2, "in no listing: 1 resource, such as sg-node"));
+              AllOf(Exits(2, "in no listing: sg-node (Machine"),
+                    Exits(2, "`aws ec2 describe-security-groups --region")));
   const json service =
       Set(BalancedService("web", ""), "/status/loadBalancer/ingress/0", {{"ip", "192.0.2.1"}});
   EXPECT_THAT(Leaks("AWS", {AwsMachine("i-1"), service}, {instances, kNodeGroup}),
-              AllOf(Exits(0, "1 unchecked"), Exits(0, "the balancer of Service default/web")));
+              Exits(2, "in no listing: 192.0.2.1 (Service default/web)"));
 }
 
 TEST(Leaks, PrintsNoCommandThatWouldMarkAnotherClustersWorkers) {

@@ -1,5 +1,7 @@
 #include "tests/support/listings.h"
 
+#include "base/text.h"
+
 namespace clustermark::test {
 namespace {
 
@@ -86,6 +88,32 @@ json AwsReservations(const json& instances) {
 json AwsMachine(const std::string& instance_id) {
   return Set(Machine(kId, "AWS", "on-" + instance_id), "/spec/providerID",
              "aws:///us-east-2a/" + instance_id);
+}
+
+Outcome Leaks(const std::string& platform, json objects, const std::vector<json>& listings,
+              const std::string& format) {
+  const Scratch folder;
+  objects.push_back(Infrastructure(kId, platform));
+  Arguments arguments = {"leaks", "-o", format, "--inventory"};
+  for (const json& listing : listings) {
+    arguments.push_back(folder.Write(fmt::format("{}.json", arguments.size()), listing.dump(4)));
+  }
+  return Clustermark(arguments + Arguments{folder.Write("dump.json", ListOf(objects).dump())});
+}
+
+std::map<std::string, std::string> Fates(const Outcome& report) {
+  std::map<std::string, std::string> fates;
+  const json parsed = json::parse(report.out);
+  for (const json& resource : parsed.at("resources")) fates[resource["name"]] = resource["fate"];
+  return fates;
+}
+
+std::vector<std::string> Commands(const Outcome& script) {
+  std::vector<std::string> commands;
+  for (const std::string_view line : Split(script.out, '\n')) {
+    if (line.starts_with("aws") || line.starts_with("gcloud")) commands.emplace_back(line);
+  }
+  return commands;
 }
 
 json CsiVolume(const std::string& name, const std::string& driver, const std::string& handle,

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "tests/support/objects.h"
+#include "tests/support/process.h"
 
 namespace clustermark::test {
 
@@ -24,6 +25,15 @@ json AwsVolume(const std::string& id, const Tags& tags = {});
 json AwsGroup(const std::string& id, const std::string& name, const Tags& tags = {});
 json AwsReservations(const json& instances);
 json AwsMachine(const std::string& instance_id);
+
+// Runs `leaks` on a dump of these objects and the cluster's Infrastructure.
+Outcome Leaks(const std::string& platform, json objects, const std::vector<json>& listings,
+              const std::string& format = "json");
+// By each resource's name.
+std::map<std::string, std::string> Fates(const Outcome& report);
+// Those of a script that are not commented out.
+std::vector<std::string> Commands(const Outcome& script);
+inline json One(const json& item) { return json::array({item}); }
 
 json CsiVolume(const std::string& name, const std::string& driver, const std::string& handle,
                bool provisioned = true);

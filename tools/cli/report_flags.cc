@@ -23,14 +23,15 @@ void ReportFlags::Define(Flags& flags, const std::vector<std::string>& more_form
   flags.AddSwitch("--strict", "Exit with 1 on warnings, and on anything unchecked", strict);
 }
 
-Exit ReportFlags::Finish(const Report& report, std::string_view command) const {
+Exit ReportFlags::Finish(const Report& report, std::string_view command,
+                         const std::function<Printout(bool colour)>& as_text) const {
   const std::map<std::string_view, decltype(&AsJson)> writers = {{"json", AsJson},
                                                                  {"junit", AsJunit},
                                                                  {"sarif", AsSarif},
                                                                  {"github", AsGithub},
                                                                  {"openreports", AsOpenReport}};
   const ReportStyle style{command, kVersion, WantsColour(), strict};
-  if (format == "text") Print(AsText(report, style));
+  if (format == "text") Print(as_text ? as_text(style.colour) : AsText(report, style));
   if (writers.contains(format)) Print(Printout::Encoded(writers.at(format)(report, style)));
   PrintError(DiagnosticsAsText(report));
   (format == "text" ? Print : PrintError)(ClustersAsText(report).Line("{}", report.Summary()));

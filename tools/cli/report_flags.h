@@ -4,7 +4,7 @@
 
 #include <string>
 #include <vector>
-
+#include "base/printout.h"
 #include "cli/command.h"
 #include "scan/sources.h"
 #include "survey/report.h"
@@ -22,8 +22,9 @@ struct PathFlags {
 struct ReportFlags {
   // `more_formats` beyond those that every report has.
   void Define(Flags& flags, const std::vector<std::string>& more_formats = {});
-  // Prints the report, then its errors, notes and counts.
-  Exit Finish(const Report& report, std::string_view command) const;
+  // Prints the report, then its errors, notes and counts. `as_text` replaces the usual text.
+  Exit Finish(const Report& report, std::string_view command,
+              const std::function<Printout(bool colour)>& as_text = nullptr) const;
   Exit StatusOf(const Report& report) const;
 
   std::string format = "text";

@@ -1,56 +1,84 @@
-// A thing in a cloud, as the cloud's own listing describes it.
+// A thing in a cloud, as the cloud's own listing describes it, and its links to others.
 #pragma once
 
+#include <algorithm>
 #include <optional>
-#include <string>
 #include <vector>
 #include "base/position.h"
 
 namespace clustermark {
 
-enum class CloudKind { kInstance, kVolume, kSecurityGroup, kClassicBalancer, kBalancer };
-
-// Names a resource as far as whoever refers to it knows. Empty parts match anything.
-struct CloudReference {
-  // For both kinds of balancer, kBalancer.
-  CloudKind kind = CloudKind::kInstance;
-  // An AWS id, a balancer's DNS name, or a GCP name.
+// Names a resource as far as whoever refers to it knows. An empty project or place matches any.
+struct Reference {
   std::string key;
   std::string project;
-  std::string zone;
+  // A zone or a region.
+  std::string place;
 };
 
-struct Attachment {
-  CloudReference to;
-  // It is deleted with the instance, whatever its tags.
-  bool is_deleted_with_instance = false;
+// What one end of a link does to the other.
+enum Effect : unsigned {
+  // The other cannot be deleted while this one exists.
+  kHolds = 1,
+  // If the cluster uses this one, it uses the other.
+  kUses = 2,
+  // Deleting this one deletes the other, whoever made it.
+  kContains = 4,
+  // The same, for something that has no life of its own.
+  kHasPart = 8,
+  // The other is a snapshot of this one.
+  kHasCopy = 16,
+  kNeeds = kHolds | kUses,
+  kOwns = kHasPart | kNeeds,
+};
+
+struct Link {
+  Reference to;
+  // The effects of the resource on the link's target, and of the target on the resource.
+  unsigned outward = 0;
+  unsigned inward = 0;
+  // The group of listings that must show the target if the resource is in use. Empty if none must.
+  std::string_view listing;
 };
 
 struct CloudResource {
   using Tags = std::vector<std::pair<std::string, std::string>>;
 
-  std::string_view platform;
-  CloudKind kind = CloudKind::kInstance;
-  // What the cloud's commands take.
+  // The cloud's own name for the kind, such as `ec2:volume`, and ours, such as `Volume`.
+  std::string type;
+  std::string kind;
   std::string id;
-  // What people call it, where that differs.
   std::string name;
-  CloudReference reference;
-  std::string region;
-  // Absent for a balancer whose tags were not listed.
+  // What findings and exemptions call it: a short id where it has one, or else the name.
+  std::string label;
+  // What references to it may hold.
+  std::vector<std::string> keys;
+  std::string project;
+  std::string place;
+  // Absent if no listing gives them.
   std::optional<Tags> tags;
-  // What it uses.
-  std::vector<Attachment> attachments;
-  // For a volume: the instances that it says it is attached to.
-  std::vector<Attachment> attached_to;
+  // Facts that only its own cloud reads. A key may repeat.
+  std::vector<std::pair<std::string_view, std::string>> details;
+  std::vector<Link> links;
+  double gibibytes = 0;
+  bool is_instance = false;
+  // When listings repeat a resource, the fullest entry stands and the others add to it.
+  enum class Entry { kSupplement, kBrief, kFull } entry = Entry::kFull;
+  // The cloud has deleted it, or is doing so.
+  bool is_gone = false;
   std::string file;
   Position position;
 
-  std::string_view Noun() const {
-    if (kind == CloudKind::kInstance) return "Instance";
-    if (kind == CloudKind::kVolume) return platform == "GCP" ? "Disk" : "Volume";
-    return kind == CloudKind::kSecurityGroup ? "SecurityGroup" : "LoadBalancer";
+  std::string_view Detail(std::string_view key) const {
+    const auto found = std::ranges::find(details, key, &decltype(details)::value_type::first);
+    return found == details.end() ? std::string_view() : found->second;
   }
+  std::optional<std::string_view> TagValue(std::string_view key) const {
+    if (!tags) return std::nullopt;
+    const auto found = std::ranges::find(*tags, key, &Tags::value_type::first);
+    return found == tags->end() ? std::nullopt : std::optional<std::string_view>(found->second);
+  }
+  std::string Describe() const { return kind + " " + label; }
 };
 
 }  // namespace clustermark

@@ -1,28 +1,17 @@
 #include "leaks/guide.h"
-#include <ranges>
-#include "base/text.h"
-#include "platform/platform.h"
+#include "leaks/cloud.h"
 
 namespace clustermark {
 namespace {
 
-bool IsReadable(std::string_view platform) { return platform == "AWS" || platform == "GCP"; }
-
-std::string Replace(std::string_view text, std::string_view old, const std::string& by) {
-  return text | std::views::split(old) | std::views::join_with(by) | std::ranges::to<std::string>();
-}
-
 std::string WithId(std::string_view text, const Cluster& cluster) {
-  std::string where;
-  for (const auto& [noun, place] : cluster.scope)
-    where = fmt::format("--{} {} ", noun, ShellWord(place));
-  return Replace(Replace(text, "<id>", cluster.id), "<where>", where);
+  return text | std::views::split(std::string_view("<id>")) | std::views::join_with(cluster.id) |
+         std::ranges::to<std::string>();
 }
 
-Printout Listing(const Platform& platform, const Cluster& cluster) {
-  const std::string commands = WithId(platform.listing, cluster);
+Printout CommandLines(const Cloud& cloud, const Cluster& cluster) {
   Printout text;
-  for (const std::string_view command : Split(commands, '\n')) text.Line("  {}", command);
+  for (const Listing& listing : cloud.Listings(cluster)) text.Line("  {}", listing.Command());
   return text;
 }
 
@@ -35,25 +24,26 @@ Printout DestroyGuide(const Cluster& cluster) {
     if (!text.text().empty()) text.Line("");
     text.Line("On {}, destroy matches {}.", platform.name,
               WithId(platform.destroy_matches, cluster));
-    for (const auto& [noun, place] : cluster.scope) {
+    for (const auto& [noun, place] : cluster.scope)
       text.Line("The cluster's {} is {}.", noun, Quote(place));
+    if (const Cloud* const cloud = FindCloud(platform.name)) {
+      text.Line(
+          "Run `clustermark leaks --collect DIR`, or run these and give the files to "
+          "--inventory:") += CommandLines(*cloud, cluster);
+    } else if (!platform.listing.empty()) {
+      text.Line("List what is there, and compare it with `oc get machines,nodes,pv -A`:");
+      const std::string commands = WithId(platform.listing, cluster);
+      for (const std::string_view command : Split(commands, '\n')) text.Line("  {}", command);
     }
-    if (platform.listing.empty()) continue;
-    text.Line("List what is there, and {}:",
-              IsReadable(platform.name) ? "give the files to `clustermark leaks --inventory`"
-                                        : "compare it with `oc get machines,nodes,pv -A`");
-    text += Listing(platform, cluster);
   }
   return text;
 }
 
 Printout ReadableListings(const Cluster& cluster) {
+  const Cloud* const own = FindCloud(cluster.platform);
   Printout text;
-  for (const Platform& platform : Platforms()) {
-    if (IsReadable(cluster.platform) ? cluster.platform == platform.name
-                                     : IsReadable(platform.name)) {
-      text += Listing(platform, cluster);
-    }
+  for (const Cloud* cloud : Clouds()) {
+    if (!own || cloud == own) text += CommandLines(*cloud, cluster);
   }
   return text;
 }

@@ -9,7 +9,7 @@ namespace clustermark {
 // For every platform when the cluster's is unknown.
 Printout DestroyGuide(const Cluster& cluster);
 
-// The commands whose output `leaks` reads: of the cluster's cloud, or else of both.
+// The commands whose output `leaks` reads: of the cluster's cloud, or else of each.
 Printout ReadableListings(const Cluster& cluster);
 
 }  // namespace clustermark

@@ -1,8 +1,8 @@
+// In `leaks --inventory FILE... PATH...` only their content tells the listings from the dump.
 #include <algorithm>
-#include <array>
 #include <fstream>
+#include "leaks/collect.h"
 #include "leaks/inventory.h"
-#include "scan/scanner.h"
 #include "yaml/encoding.h"
 
 namespace clustermark {
@@ -19,10 +19,10 @@ InputKind Sniff(Source& source) {
   // As a key of the file itself: an instance's start-up script may hold a manifest as text.
   if (("\n" + head).contains("\napiVersion:") || head.contains(R"("apiVersion":)"))
     return InputKind::kDump;
-  constexpr auto kListingWords = std::to_array<std::string_view>(
-      {R"("compute#)", R"("Reservations":)", R"("Volumes":)", R"("SecurityGroups":)",
-       R"("LoadBalancers":)", R"("LoadBalancerDescriptions":)", R"("TagDescriptions":)"});
-  return HasMarker(head, kListingWords) ? InputKind::kListing : InputKind::kUnclear;
+  const bool is_listing =
+      head.contains(R"("infraID")") || head.contains(kCollectFailure) ||
+      std::ranges::any_of(Clouds(), [&](const Cloud* cloud) { return cloud->Recognizes(head); });
+  return is_listing ? InputKind::kListing : InputKind::kUnclear;
 }
 
 }  // namespace

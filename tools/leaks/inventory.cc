@@ -1,35 +1,83 @@
 #include "leaks/inventory.h"
-#include <unordered_set>
+#include <unordered_map>
+#include "leaks/collect.h"
+#include "platform/infrastructure.h"
 
 namespace clustermark {
+namespace {
 
-std::vector<CloudResource> ReadInventory(std::span<const Source> sources, Report& report) {
-  std::vector<Inventory> parts(sources.size());
-  // Whatever does not parse is an error, in a folder too.
-  report.Append(ScanFiles(sources, {.are_exports = true}, [&](const ScannedDocument& scanned) {
-    Inventory& part = parts[scanned.source_index];
-    if (ReadAwsListing(scanned, part) || ReadGcpListing(scanned, part)) return;
-    if (!scanned.report.errors.empty()) return;
+struct Part {
+  const Cloud* cloud = nullptr;
+  Inventory inventory;
+  std::optional<Cluster> metadata;
+};
+
+void ReadDocument(const ScannedDocument& scanned, Part& part) {
+  const Json root = scanned.document.root();
+  if (root["infraID"].IsString()) {
+    part.metadata = ReadCluster(root).value_or(Cluster());
+    return;
+  }
+  if (const Json failure = root[kCollectFailure]; failure.IsString()) {
+    scanned.AddError(
+        {}, fmt::format("{}; collect again, or delete this file to do without that listing",
+                        failure.Text()));
+    return;
+  }
+  for (const Cloud* cloud : Clouds()) {
+    if (!cloud->Read(scanned, part.inventory)) continue;
+    // An empty list could be any cloud's.
+    if (!root.IsArray() || !root.Items().empty()) part.cloud = cloud;
+    return;
+  }
+  if (scanned.report.errors.empty())
     scanned.AddError({}, "this is not the whole JSON output of a list command that leaks reads");
-  }));
-  std::map<std::string, CloudResource::Tags> balancer_tags;
-  for (Inventory& part : parts) balancer_tags.merge(part.balancer_tags);
-  std::vector<CloudResource> resources;
-  std::unordered_set<std::string> seen;
-  for (Inventory& part : parts) {
-    for (CloudResource& resource : part.resources) {
-      const auto& [kind, key, project, zone] = resource.reference;
-      if (!seen.insert(fmt::format("{}/{}/{}/{}", resource.Noun(), key, project, zone)).second) {
-        continue;
-      }
-      if (const auto tags = balancer_tags.find(resource.id);
-          !resource.tags && tags != balancer_tags.end()) {
-        resource.tags = tags->second;
-      }
-      resources.push_back(std::move(resource));
+}
+
+// Keeps the fuller entry, with what the other adds.
+void Merge(CloudResource& kept, CloudResource other) {
+  if (other.entry > kept.entry) std::swap(kept, other);
+  if (!kept.tags) kept.tags = std::move(other.tags);
+  if (kept.place.empty()) kept.place = std::move(other.place);
+  kept.details.append_range(other.details);
+  kept.is_gone = kept.is_gone || other.is_gone;
+}
+
+}  // namespace
+
+Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cluster) {
+  std::vector<Part> parts(sources.size());
+  Listings listings;
+  listings.cloud = FindCloud(cluster.platform);
+  // Whatever does not parse is an error, in a folder too.
+  listings.report = ScanFiles(sources, {.are_exports = true}, [&](const ScannedDocument& scanned) {
+    ReadDocument(scanned, parts[scanned.source_index]);
+  });
+  std::vector<CloudResource>& resources = listings.inventory.resources;
+  std::size_t count = 0;
+  for (const Part& part : parts) count += part.inventory.resources.size();
+  resources.reserve(count);
+  std::unordered_map<std::string, std::size_t> positions(count);
+  for (auto&& [source, part] : std::views::zip(sources, parts)) {
+    if (part.metadata) listings.metadata.push_back({*part.metadata, source.Name()});
+    if (!listings.cloud && cluster.platform.empty()) listings.cloud = part.cloud;
+    if (part.cloud && part.cloud != listings.cloud) {
+      return Fail("{} is a listing of {}, but the cluster is on {}", source.Name(),
+                  part.cloud->platform(),
+                  listings.cloud ? listings.cloud->platform() : cluster.platform);
+    }
+    listings.inventory.listings.merge(part.inventory.listings);
+    for (CloudResource& resource : std::exchange(part.inventory.resources, {})) {
+      const auto [known, is_new] =
+          positions.try_emplace(resource.type + " " + resource.id, resources.size());
+      is_new ? resources.push_back(std::move(resource))
+             : Merge(resources[known->second], std::move(resource));
     }
   }
-  return resources;
+  std::erase_if(resources, [](const CloudResource& resource) {
+    return resource.entry == CloudResource::Entry::kSupplement;
+  });
+  return listings;
 }
 
 }  // namespace clustermark

@@ -1,32 +1,13 @@
-// Reads the output of the clouds' own list commands.
+// Reads the output of the clouds' own list commands, and tells it from a dump of the cluster.
 #pragma once
 
-#include <map>
-#include <span>
-#include <string>
-#include <string_view>
-#include <vector>
-
-#include "leaks/cloud_resource.h"
-#include "scan/scanner.h"
+#include "leaks/cloud.h"
+#include "model/cluster.h"
+#include "scan/dump.h"
+#include "scan/sources.h"
+#include "survey/report.h"
 
 namespace clustermark {
-
-struct Inventory {
-  std::vector<CloudResource> resources;
-  // By a balancer's id: AWS lists these apart.
-  std::map<std::string, CloudResource::Tags> balancer_tags;
-};
-
-// Each resource once. Errors and the count of those on their way out go to the report.
-std::vector<CloudResource> ReadInventory(std::span<const Source> sources, Report& report);
-
-// False if the document is not of that cloud.
-bool ReadAwsListing(const ScannedDocument& scanned, Inventory& inventory);
-bool ReadGcpListing(const ScannedDocument& scanned, Inventory& inventory);
-
-// From a URL or path with `projects/P/zones/Z/disks/NAME`, or `regions/R` in place of the zone.
-CloudReference GcpReference(CloudKind kind, std::string_view link);
 
 struct Inputs {
   std::vector<Source> listings;
@@ -37,5 +18,19 @@ struct Inputs {
 Inputs ClassifyInputs(const std::vector<std::string>& inventory,
                       const std::vector<std::string>& paths,
                       const std::vector<std::string>& excludes);
+
+struct Listings {
+  // The cluster's cloud, or else that of the listings. Null if neither is known.
+  const Cloud* cloud = nullptr;
+  // Each resource once.
+  Inventory inventory;
+  // Each metadata.json among the files.
+  std::vector<SourcedCluster> metadata;
+  // Only its errors and notes are used.
+  Report report;
+};
+
+// Fails for listings of another cloud than the cluster's, or of two.
+Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cluster);
 
 }  // namespace clustermark

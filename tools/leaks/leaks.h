@@ -1,31 +1,26 @@
-// Compares a cloud's listing with what the cluster uses. It is pure, and calls no cloud.
+// Forecasts what destroy would do to the listed resources, and judges that. It calls no cloud.
 #pragma once
 
-#include <span>
-#include <string>
-#include <vector>
-
+#include "base/printout.h"
+#include "leaks/inventory.h"
+#include "leaks/repairs.h"
 #include "leaks/usage.h"
-#include "policy/engine.h"
 
 namespace clustermark {
-
-// For the admin to review, never run by clustermark.
-struct Repair {
-  std::string comment;
-  // Quoted for a shell. Empty when no command would help.
-  std::string command;
-  // Only the admin can say whether it is right, so it is commented out.
-  bool needs_decision = false;
-};
 
 struct Leaks {
   Report report;
   std::vector<Repair> repairs;
-  // Something that the cluster uses already has this id's mark or name.
-  bool confirms_id = false;
+  // The commands that delete ccoctl's identities, which destroy leaves.
+  std::set<std::string> ccoctl;
 };
 
-Leaks FindLeaks(std::span<const CloudResource> resources, const Usage& usage, const Policy& policy);
+// `is_id_confirmed` says that the objects' own cluster has the policy's id. Otherwise the id must
+// be borne out, since marking another cluster's instances would hand them to this one's destroy.
+Result<Leaks> FindLeaks(Listings listings, const Usage& usage, const Policy& policy,
+                        bool is_id_confirmed);
+
+// How many resources go, stay and block; then the findings, with each remedy once.
+Printout LeaksAsText(const Leaks& leaks, bool colour);
 
 }  // namespace clustermark

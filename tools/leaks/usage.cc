@@ -1,84 +1,77 @@
 #include "leaks/usage.h"
-#include <algorithm>
-#include <array>
 #include <iterator>
 #include <mutex>
 #include "base/text.h"
-#include "leaks/inventory.h"
 #include "model/names.h"
 
 namespace clustermark {
 namespace {
 
-using enum CloudKind;
+using enum Use::Kind;
 
-std::string LastSegment(std::string_view path) {
-  return std::string(path.substr(path.rfind('/') + 1));
-}
-
-// `aws:///us-east-1a/i-0abc` or `gce://project/us-central1-a/name`.
-std::optional<CloudReference> InstanceOf(std::string_view provider_id) {
-  const std::vector<std::string_view> parts = Split(provider_id, '/');
-  if (provider_id.starts_with("aws://")) return CloudReference{kInstance, LastSegment(provider_id)};
-  if (!provider_id.starts_with("gce://") || parts.size() != 5) return std::nullopt;
-  return CloudReference{kInstance, std::string(parts[4]), std::string(parts[2]),
-                        std::string(parts[3])};
-}
+std::string TextOf(Json value) { return std::string(value.Text()); }
 
 void ReadMachine(const Object& machine, Usage& usage) {
   const Json root = machine.root().value;
+  const Json spec = machine.ProviderSpec().value;
   if (const auto id = machine.Label(kClusterIdLabel); !id.empty()) usage.machine_ids.emplace(id);
-  Use use{.user = machine.Describe(), .origin = Origin::kCreated};
-  if (const auto instance = InstanceOf(root["spec"]["providerID"].Text())) {
-    use.of = *instance;
-  } else if (const Json id = root["status"]["providerStatus"]["instanceId"]; id.IsString()) {
-    use.of.key = id.Text();
-  } else {
-    const Json spec = machine.ProviderSpec().value;
-    use.of = {kInstance, std::string(machine.Name()), std::string(spec["projectID"].Text()),
-              std::string(spec["zone"].Text())};
-    use.is_guess = true;
-  }
-  usage.uses.push_back(std::move(use));
+  usage.uses.push_back({.kind = kInstance,
+                        .user = machine.Describe(),
+                        .handle = TextOf(root["spec"]["providerID"]),
+                        .instance_id = TextOf(root["status"]["providerStatus"]["instanceId"]),
+                        .name = std::string(machine.Name()),
+                        .project = TextOf(spec["projectID"]),
+                        .zone = TextOf(spec["zone"])});
 }
 
 void ReadNode(const Object& node, Usage& usage) {
-  const auto instance = InstanceOf(node.root().value["spec"]["providerID"].Text());
-  if (instance) usage.uses.push_back({*instance, node.Describe(), Origin::kUnclear});
+  usage.uses.push_back({kInstance, node.Describe(), Origin::kUnclear,
+                        TextOf(node.root().value["spec"]["providerID"])});
 }
 
 void ReadVolume(const Object& volume, Usage& usage) {
   const Json spec = volume.root().value["spec"];
-  Origin origin = Origin::kBorrowed;
-  if (volume.metadata()["annotations"]["pv.kubernetes.io/provisioned-by"].IsString()) {
-    const bool is_kept = spec["persistentVolumeReclaimPolicy"].Text() == "Retain";
-    origin = is_kept ? Origin::kUnclear : Origin::kCreated;
-  }
-  const auto add = [&](Json handle) {
+  const bool is_provisioned =
+      volume.metadata()["annotations"]["pv.kubernetes.io/provisioned-by"].IsString();
+  const auto add = [&](Json handle, std::string_view driver) {
     if (!handle.IsString()) return;
-    // An AWS handle, `vol-0abc` or `aws://zone/vol-0abc`, has a name and no more.
-    usage.uses.push_back({GcpReference(kVolume, handle.Text()), volume.Describe(), origin});
+    usage.uses.push_back({kVolume, volume.Describe(),
+                          is_provisioned ? Origin::kCreated : Origin::kBorrowed, TextOf(handle),
+                          std::string(driver),
+                          spec["persistentVolumeReclaimPolicy"].Text() == "Retain"});
   };
-  const std::string_view driver = spec["csi"]["driver"].Text();
-  if (driver == "ebs.csi.aws.com" || driver == "pd.csi.storage.gke.io") {
-    add(spec["csi"]["volumeHandle"]);
-  }
-  add(spec["awsElasticBlockStore"]["volumeID"]);
-  add(spec["gcePersistentDisk"]["pdName"]);
+  add(spec["csi"]["volumeHandle"], spec["csi"]["driver"].Text());
+  add(spec["awsElasticBlockStore"]["volumeID"], "awsElasticBlockStore");
+  add(spec["gcePersistentDisk"]["pdName"], "gcePersistentDisk");
 }
 
-void ReadService(const Object& service, Usage& usage) {
-  for (const Json ingress : service.root().value["status"]["loadBalancer"]["ingress"].Items()) {
-    if (!ingress["hostname"].IsString()) {
-      usage.report.unchecked.push_back(
-          {.message = fmt::format("the balancer of {} has only the address {}, which leaks cannot "
-                                  "follow; delete that Service before destroy",
-                                  service.Describe(), ingress["ip"].Describe())});
-      continue;
-    }
-    usage.uses.push_back(
-        {{kBalancer, Lowercase(ingress["hostname"].Text())}, service.Describe(), Origin::kCreated});
+void ReadSnapshot(const Object& content, Usage& usage) {
+  const Json spec = content.root().value["spec"];
+  const Json imported = spec["source"]["snapshotHandle"];
+  const Json handle =
+      imported.IsString() ? imported : content.root().value["status"]["snapshotHandle"];
+  if (!handle.IsString()) return;
+  usage.uses.push_back({kSnapshot, content.Describe(),
+                        imported.IsString() ? Origin::kBorrowed : Origin::kCreated, TextOf(handle),
+                        TextOf(spec["driver"]), spec["deletionPolicy"].Text() == "Retain"});
+}
+
+void ReadBalancers(const Object& object, Usage& usage) {
+  const Json root = object.root().value;
+  std::vector<Json> addresses(std::from_range, root["status"]["loadBalancer"]["ingress"].Items());
+  // A balancer that never became ready has no address, but may have parts.
+  if (addresses.empty() && object.MakesCloudResources()) addresses.emplace_back();
+  for (const Json address : addresses) {
+    usage.uses.push_back({.kind = object.kind_name() == "Service" ? kService : kIngress,
+                          .user = object.Describe(),
+                          .handle = Lowercase(address["hostname"].Text()),
+                          .ip = TextOf(address["ip"]),
+                          .uid = TextOf(object.metadata()["uid"])});
   }
+}
+
+void ReadVersion(const Object& version, Usage& usage) {
+  usage.cluster_uuid = version.root().value["spec"]["clusterID"].Text();
 }
 
 struct UserKind {
@@ -91,13 +84,17 @@ constexpr auto kUserKinds = std::to_array<UserKind>({
     {"machine.openshift.io", "Machine", ReadMachine},
     {"", "Node", ReadNode},
     {"", "PersistentVolume", ReadVolume},
-    {"", "Service", ReadService},
+    {"snapshot.storage.k8s.io", "VolumeSnapshotContent", ReadSnapshot},
+    {"", "Service", ReadBalancers},
+    {"networking.k8s.io", "Ingress", ReadBalancers},
+    {"config.openshift.io", "ClusterVersion", ReadVersion},
 });
 
 }  // namespace
 
 Result<Usage> FindUsage(ObjectSource&& source) {
   std::vector<Selection> selections;
+  selections.reserve(kUserKinds.size());
   for (const UserKind& kind : kUserKinds) selections.push_back({kind.group, kind.name});
   std::mutex mutex;
   std::map<std::size_t, Usage> parts;
@@ -111,12 +108,16 @@ Result<Usage> FindUsage(ObjectSource&& source) {
   if (!read) return Propagate(read);
   Usage usage{.report = read->report};
   for (const auto& [kind, is_covered] : std::views::zip(kUserKinds, read->covers)) {
-    if (is_covered) usage.kinds_read.emplace(kind.name);
+    if (kind.read == ReadVersion) continue;
+    if (!is_covered) usage.kinds_unread.push_back(kind.name);
+    usage.has_read_any = usage.has_read_any || is_covered;
+    if (is_covered && (kind.read == ReadMachine || kind.read == ReadNode))
+      usage.knows_instances = usage.report.errors.empty();
   }
   for (Usage& part : parts | std::views::values) {
     std::ranges::move(part.uses, std::back_inserter(usage.uses));
     usage.machine_ids.merge(part.machine_ids);
-    usage.report.Append(std::move(part.report));
+    if (!part.cluster_uuid.empty()) usage.cluster_uuid = part.cluster_uuid;
   }
   return usage;
 }

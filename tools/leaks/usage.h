@@ -1,32 +1,45 @@
-// The cloud resources that a cluster's own objects refer to.
+// What a cluster's own objects say of the cloud resources behind them, in no cloud's terms.
 #pragma once
 
-#include <set>
-#include <string>
-#include <vector>
-#include "leaks/cloud_resource.h"
-#include "model/cloud_facts.h"
 #include "survey/object_source.h"
-#include "survey/report.h"
 
 namespace clustermark {
 
 struct Use {
-  CloudReference of;
+  enum class Kind { kInstance, kVolume, kSnapshot, kService, kIngress };
+
+  Kind kind;
   // Such as `Machine openshift-machine-api/worker-a`.
   std::string user;
-  Origin origin = Origin::kBorrowed;
-  // A Machine whose instance is not made yet knows only its name.
-  bool is_guess = false;
+  Origin origin = Origin::kCreated;
+  // A providerID, a volume's or a snapshot's handle, or a balancer's host name.
+  std::string handle;
+  // The CSI driver, or the field of the older volume plug-in.
+  std::string driver;
+  // The user's policy is Retain.
+  bool retains = false;
+  // Of a Service or an Ingress.
+  std::string ip;
+  std::string uid;
+  // A Machine that has no providerID yet knows only these.
+  std::string instance_id;
+  std::string name;
+  std::string project;
+  std::string zone;
 };
 
 struct Usage {
   std::vector<Use> uses;
-  // Which of Machine, Node, PersistentVolume and Service were read.
-  std::set<std::string> kinds_read;
+  // The kinds that the source has nothing to say of.
+  std::vector<std::string_view> kinds_unread;
+  bool has_read_any = false;
+  // All Machines or all Nodes were read.
+  bool knows_instances = false;
   // The cluster ids on the Machines' labels.
   std::set<std::string> machine_ids;
-  // Its errors and what is unchecked, only.
+  // From the ClusterVersion.
+  std::string cluster_uuid;
+  // Only its errors are used.
   Report report;
 };
 

@@ -19,6 +19,9 @@ struct ReportStyle {
 // Findings as a compiler prints them. Errors and notes are left to DiagnosticsAsText, for standard
 // error.
 Printout AsText(const Report& report, const ReportStyle& style);
+// The first line of a finding. `alias` is another name that people know the object by.
+Printout Headline(const Judged& object, const Entry& entry, bool colour,
+                  std::string_view alias = "");
 Printout DiagnosticsAsText(const Report& report);
 Printout ClustersAsText(const Report& report);
 Printout DescribeId(std::string_view id, std::string_view source);

@@ -10,18 +10,30 @@
 namespace clustermark {
 namespace {
 
-// Writes the tree, and has `fill` write the items of one of its lists, each on a line.
-void Write(const JsonTree& tree, const JsonTree& list, const std::function<void()>& fill,
+// Writes the tree. `fill` hears of each list as it opens, and may write items into it.
+void Write(const JsonTree& tree, const std::function<void(const JsonTree&)>& fill,
            JsonWriter& out) {
   if (!tree.is_structured()) {
     out.Value(tree);
     return;
   }
   tree.is_object() ? out.BeginObject() : out.BeginArray();
-  if (&tree == &list) fill();
+  fill(tree);
   for (const auto& [key, value] : tree.items())
-    Write(value, list, fill, tree.is_object() ? out.Key(key) : out);
+    Write(value, fill, tree.is_object() ? out.Key(key) : out);
   out.End();
+}
+
+void WriteFates(std::span<const ResourceFate> resources, JsonWriter& out) {
+  for (const ResourceFate& resource : resources) {
+    out.BeginObject();
+    out.Key("id").String(Printable(resource.id));
+    out.Key("kind").String(Printable(resource.kind));
+    out.Key("name").String(Printable(resource.name));
+    out.Key("fate").String(ToString(resource.fate));
+    out.Key("reason").String(Printable(resource.reason));
+    out.End();
+  }
 }
 
 // Fills `list`, which is in the document, with an item for each finding. As one tree, they would
@@ -29,12 +41,16 @@ void Write(const JsonTree& tree, const JsonTree& list, const std::function<void(
 std::string DumpWithFindings(const JsonTree& document, const JsonTree& list, const Report& report,
                              JsonTree (*item_for)(const Judged&, const Entry&)) {
   JsonWriter out(true);
-  const auto fill = [&] {
+  const JsonTree* const resources =
+      document.contains("resources") ? &document["resources"] : nullptr;
+  const auto fill = [&](const JsonTree& opened) {
+    if (&opened == resources && report.resources) WriteFates(*report.resources, out);
+    if (&opened != &list) return;
     for (const Judged& object : report.judged) {
       for (const Entry& entry : object.entries) out.Value(item_for(object, entry));
     }
   };
-  Write(document, list, fill, out);
+  Write(document, fill, out);
   return out.Take() + "\n";
 }
 
@@ -135,6 +151,7 @@ std::string AsJson(const Report& report, const ReportStyle& /*style*/) {
   notes.append_range(report.notes);
   tree["notes"] = Diagnostics(notes);
   tree["findings"] = JsonTree::array();
+  if (report.resources) tree["resources"] = JsonTree::array();
   return DumpWithFindings(tree, tree["findings"], report, OwnResult);
 }
 

@@ -4,17 +4,24 @@
 
 namespace clustermark {
 
+Printout Headline(const Judged& object, const Entry& entry, bool colour, std::string_view alias) {
+  const Finding& finding = entry.finding;
+  const auto hue =
+      finding.severity == Severity::kDeny ? fmt::terminal_color::red : fmt::terminal_color::yellow;
+  Printout text;
+  if (!object.file.empty()) text.Add(Place(object.file, entry.position) + ": ");
+  text.Add(LevelName(finding.severity), colour ? fmt::emphasis::bold | fg(hue) : fmt::text_style())
+      .Add(": " + object.Describe());
+  if (!alias.empty()) text.Add(fmt::format(" ({})", alias));
+  return text.Line(": {} [{}]", finding.Headline(), finding.rule);
+}
+
 Printout AsText(const Report& report, const ReportStyle& style) {
   Printout text;
   for (const Judged& object : report.judged) {
     for (std::size_t i = 0; i < object.entries.size(); ++i) {
       const auto& [finding, position, source_line, notes] = object.entries[i];
-      const auto colour = finding.severity == Severity::kDeny ? fmt::terminal_color::red
-                                                              : fmt::terminal_color::yellow;
-      if (!object.file.empty()) text.Add(Place(object.file, position) + ": ");
-      text.Add(LevelName(finding.severity),
-               style.colour ? fmt::emphasis::bold | fg(colour) : fmt::text_style())
-          .Line(": {}: {} [{}]", object.Describe(), finding.Headline(), finding.rule);
+      text += Headline(object, object.entries[i], style.colour);
       if (!source_line.empty()) text.Line("{:>6} | {}", position.line, source_line);
       // A set has its id in three fields, with one remedy.
       const Entry* const next = i + 1 < object.entries.size() ? &object.entries[i + 1] : nullptr;

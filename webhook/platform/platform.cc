@@ -30,20 +30,6 @@ std::vector<Edit> OpenStackMarks(const Field& provider_spec, const Cluster& clus
   return edits;
 }
 
-// describe-tags takes at most 20 balancers.
-constexpr std::string_view kAwsListing =
-    "aws ec2 describe-instances <where>--output json > instances.json\n"
-    "aws ec2 describe-volumes <where>--output json > volumes.json\n"
-    "aws ec2 describe-security-groups <where>--output json > groups.json\n"
-    "aws elb describe-load-balancers <where>--output json > elb.json\n"
-    "aws elbv2 describe-load-balancers <where>--output json > elbv2.json\n"
-    "echo '{\"TagDescriptions\": []}' > tags.json\n"
-    "jq -r '.LoadBalancerDescriptions[].LoadBalancerName' elb.json |"
-    " xargs -r -n 20 aws elb describe-tags <where>--output json --load-balancer-names >> "
-    "tags.json\n"
-    "jq -r '.LoadBalancers[].LoadBalancerArn' elbv2.json |"
-    " xargs -r -n 20 aws elbv2 describe-tags <where>--output json --resource-arns >> tags.json";
-
 std::vector<Platform> MakeTable() {
   return {
       {.name = "AWS",
@@ -53,11 +39,10 @@ std::vector<Platform> MakeTable() {
        .counted_marks = {kAwsLegacyMark, kAwsClusterApiMark},
        .scopes = {{"region", "placement.region", "region", "region"}},
        .destroy_matches =
-           "whatever has the tag kubernetes.io/cluster/<id>=owned or "
-           "sigs.k8s.io/cluster-api-provider-aws/cluster/<id>=owned in the cluster's region, and "
-           "the balancers and security groups in a VPC that has it; not the legacy tag "
-           "KubernetesCluster",
-       .listing = kAwsListing},
+           "whatever has the tag kubernetes.io/cluster/<id>=owned, "
+           "sigs.k8s.io/cluster-api-provider-aws/cluster/<id>=owned or openshiftClusterID=<the "
+           "cluster's UUID> in the cluster's region, and the balancers, security groups and "
+           "subnets in a VPC that has one; not the legacy tag KubernetesCluster"},
       {.name = "GCP",
        .provider_kind = "GCPMachineProviderSpec",
        .tags = {{"labels", kMap}, {"disks.*.labels", kMap}},
@@ -70,9 +55,7 @@ std::vector<Platform> MakeTable() {
        .provider_marks = GcpMarks,
        .destroy_matches = "names that start with <id>-, and the labels "
                           "kubernetes-io-cluster-<id>=owned and capg-cluster-<id>=owned, in the "
-                          "cluster's project",
-       .listing = "gcloud compute instances list <where>--format=json > instances.json\n"
-                  "gcloud compute disks list <where>--format=json > disks.json"},
+                          "cluster's project"},
       {.name = "Azure",
        .provider_kind = "AzureMachineProviderSpec",
        .tags = {{"tags", kMap}},

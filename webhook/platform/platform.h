@@ -56,7 +56,8 @@ struct Platform {
   // The provider adds no mark of its own, so without those an instance is not found.
   bool needs_provider_marks = false;
   // For people: what destroy deletes, and commands that list it. `<id>` stands for the cluster's
-  // id, and `<where>` for the flag that gives its region or project.
+  // id.
+  // A cloud that `leaks` reads has its commands in tools/leaks/clouds/.
   std::string_view destroy_matches = "nothing: this platform has no destroyer";
   std::string_view listing;
 

@@ -15,6 +15,8 @@ namespace clustermark {
   ROW(OrphanedChildRule)       \
   ROW(StuckFinalizerRule)      \
   ROW(WillLeakRule)            \
+  ROW(WillBlockRule)           \
+  ROW(CollateralRule)          \
   ROW(StrayRule)
 
 #define CLUSTERMARK_DECLARE(make) Rule make();

@@ -53,6 +53,18 @@ struct Diagnostic {
   std::string Prefix() const { return source.empty() ? "" : Place(source, position) + ": "; }
 };
 
+// What destroy would do to one cloud resource.
+struct ResourceFate {
+  std::string id;
+  std::string kind;
+  std::string name;
+  Fate fate;
+  std::string reason;
+  double gibibytes = 0;
+  // The cluster uses it, or seems to have made it.
+  bool is_the_clusters = false;
+};
+
 struct Report {
   std::vector<Judged> judged;
   std::size_t skipped = 0;
@@ -63,6 +75,8 @@ struct Report {
 
   // Each id that was judged by, and where it came from.
   std::vector<std::pair<std::string, std::string>> clusters;
+  // From `leaks`, in the order of `judged`.
+  std::optional<std::vector<ResourceFate>> resources;
 
   // Once all is judged: says by which id, and what became of each exemption.
   void NotePolicy(const Policy& policy);

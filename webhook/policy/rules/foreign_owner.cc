@@ -81,13 +81,15 @@ void Check(const Subject& subject, const AddFinding& add) {
 }
 
 void CheckCloud(const CloudFacts& facts, const AddFinding& add) {
-  if (!facts.dependency && !facts.ownership.marked) return;
+  // Clusters may share a network that one of them owns.
+  if (!facts.ownership.marked && (!facts.dependency || facts.ownership.is_infrastructure)) return;
   const auto report = [&](std::string_view owner, const std::string& sign, std::string remedy,
                           std::optional<MarkChange> change) {
     Emit(add, {.severity = Severity::kDeny,
                .problem = fmt::format("{}, but {} gives it to cluster {}",
-                                      facts.dependency ? "is used by " + facts.dependency->user
-                                                       : "is marked as this cluster's",
+                                      facts.dependency
+                                          ? fmt::format("is used by {}", facts.dependency->user)
+                                          : "is marked as this cluster's",
                                       sign, Quote(owner)),
                .consequence = "Destroying that cluster could delete it.",
                .remedy = std::move(remedy),
@@ -98,8 +100,8 @@ void CheckCloud(const CloudFacts& facts, const AddFinding& add) {
            "Remove that mark if it is wrong; otherwise stop using what that cluster owns.",
            MarkChange{.key = std::string(key), .needs_decision = true});
   }
-  if (!facts.owner_by_name.empty() && facts.ownership.foreign.empty())
-    report(facts.owner_by_name, "its name", "Replace it with one of another name.", {});
+  if (!facts.ownership.owner_by_name.empty() && facts.ownership.foreign.empty())
+    report(facts.ownership.owner_by_name, "its name", "Replace it with one of another name.", {});
 }
 
 }  // namespace

@@ -1,49 +1,52 @@
-// Cloud resources that the cluster uses, and that destroy would not find.
+// Cloud resources that the cluster uses or made, and that destroy would leave.
+#include <algorithm>
 #include "policy/rules.h"
 
 namespace clustermark {
 namespace {
 
-void Check(const CloudFacts& facts, const AddFinding& add) {
-  const auto& [name, dependency, ownership, key, owner_by_name, needs_machine] = facts;
-  if ((!dependency && !ownership.has_legacy_mark) || ownership.IsDestroyed() || ownership.shared)
-    return;
-  const Origin origin = dependency ? dependency->origin : Origin::kUnclear;
+bool Leaks(const CloudFacts& facts, Origin origin) {
+  const Ownership& ownership = facts.ownership;
+  if (facts.fate != Fate::kSurvives || facts.is_part || ownership.shared) return false;
+  if (ownership.marked || origin == Origin::kCreated) return true;
   // What is borrowed from another cluster goes with that one.
-  if (origin != Origin::kCreated && !ownership.foreign.empty()) return;
-  if (dependency && dependency->is_deleted_with_instance) return;
+  if (!ownership.foreign.empty()) return false;
+  return !ownership.hint.empty() ||
+         (facts.dependency && !ownership.is_infrastructure && !facts.has_other_users);
+}
+
+void Check(const CloudFacts& facts, const AddFinding& add) {
+  const Ownership& ownership = facts.ownership;
+  Origin origin = facts.dependency ? facts.dependency->origin : Origin::kUnclear;
+  if (!ownership.hint.empty()) origin = std::max(origin, Origin::kUnclear);
+  if (!Leaks(facts, origin)) return;
+  std::string sign =
+      fmt::format("has {}", ownership.marked ? "this cluster's mark" : ownership.hint);
+  if (facts.dependency) sign = fmt::format("is used by {}", facts.dependency->user);
   Finding finding{.severity = Severity::kDeny,
-                  .problem = fmt::format(
-                      "{}, but {}",
-                      dependency ? "is used by " + dependency->user : "is tagged as this cluster's",
-                      ownership.has_legacy_mark ? "destroy does not match its legacy tag"
-                                                : "has no mark that destroy matches"),
+                  .problem = fmt::format("{}, but {}", sign, facts.reason),
                   .consequence = "It would outlive the cluster and keep costing money."};
-  if (!ownership.out_of_scope.empty()) {
-    finding.problem = fmt::format("is in {}, where destroy does not look", ownership.out_of_scope);
-    finding.remedy = "Delete it, or what uses it, before destroy.";
-    Emit(add, std::move(finding));
-    return;
-  }
-  if (origin == Origin::kCreated) {
-    finding.remedy = fmt::format("Mark it {}=owned.", key);
+  MarkChange& change =
+      finding.mark_change.emplace(std::string(facts.mark_key), "owned", !ownership.foreign.empty());
+  if (!facts.retained_by.empty()) {
+    change.value = "shared";
+    finding.remedy = fmt::format(
+        "A Retain policy means to keep it: mark it {}=shared, and delete it yourself when it is no "
+        "longer needed.",
+        change.key);
   } else if (origin == Origin::kBorrowed) {
+    change.value = "shared";
     finding.remedy = fmt::format(
         "The cluster does not seem to have made it: mark it {}=shared, and delete it yourself when "
         "it is no longer needed.",
-        key);
-  } else {
+        change.key);
+  } else if (origin == Origin::kUnclear) {
+    change.needs_decision = true;
     finding.remedy =
-        fmt::format("If destroy should delete it, mark it {}=owned; otherwise shared.", key);
+        fmt::format("If destroy should delete it, mark it {}=owned; otherwise shared.", change.key);
+  } else {
+    finding.remedy = fmt::format("Mark it {}=owned.", change.key);
   }
-  const bool is_risky = dependency && dependency->has_rival_groups;
-  if (is_risky) {
-    finding.remedy +=
-        " But the cloud controller stops syncing classic balancers when two of an instance's "
-        "groups have that key; if another has it, exempt this one instead.";
-  }
-  finding.mark_change = {key, origin == Origin::kBorrowed ? "shared" : "owned",
-                         origin == Origin::kUnclear || is_risky || !ownership.foreign.empty()};
   Emit(add, std::move(finding));
 }
 
@@ -51,7 +54,7 @@ void Check(const CloudFacts& facts, const AddFinding& add) {
 
 Rule WillLeakRule() {
   return {.id = "will-leak",
-          .summary = "Destroy must match every cloud resource that the cluster uses",
+          .summary = "Destroy must delete every cloud resource that the cluster uses or made",
           .scopes = kCloud,
           .check_cloud = Check};
 }

@@ -1,0 +1,153 @@
+// The fates on AWS, and the findings and repairs that follow from them.
+#include "base/text.h"
+#include "tests/support/listings.h"
+#include "tests/support/test.h"
+
+namespace clustermark::test {
+namespace {
+
+using testing::IsSupersetOf;
+using testing::Pair;
+
+const Tags kOurs = {{kAwsOwned, "owned"}};
+const std::string kBalancing = "arn:aws:elasticloadbalancing:us-east-2:1:";
+
+json Tagged(const std::map<std::string, Tags>& resources) {
+  json list = json::array();
+  for (const auto& [arn, tags] : resources)
+    list.push_back({{"ResourceARN", arn}, {"Tags", AwsTags(tags)}});
+  return {{"ResourceTagMappingList", list}};
+}
+
+json Balancer(const std::string& path, const std::string& name) {
+  return {{"LoadBalancers", One({{"LoadBalancerArn", kBalancing + "loadbalancer/" + path},
+                                 {"LoadBalancerName", name},
+                                 {"DNSName", name + ".elb.example.com"},
+                                 {"VpcId", "vpc-1"}})},
+          {"TargetGroups", One({{"TargetGroupArn", kBalancing + "targetgroup/targets/1"},
+                                {"LoadBalancerArns", {kBalancing + "loadbalancer/" + path}}})}};
+}
+
+// With one marked Machine in vpc-1, which has these tags.
+Outcome Forecast(json objects, std::vector<json> listings, const Tags& vpc = {},
+                 const std::string& format = "json") {
+  objects.push_back(AwsMachine("i-1"));
+  listings.push_back(AwsReservations(One(AwsInstance("i-1", kOurs))));
+  listings.push_back({{"SecurityGroups", One(AwsGroup("sg-node", "node", kOurs))},
+                      {"Vpcs", One({{"VpcId", "vpc-1"}, {"Tags", AwsTags(vpc)}})}});
+  listings.push_back(Tagged({}));
+  return Leaks("AWS", objects, listings, format);
+}
+
+TEST(ForecastOnAws, AnOwnedVpcTakesItsBalancersButNotTheirTargetGroups) {
+  const json stranger = {
+      {"SecurityGroups", {AwsGroup("sg-2", "theirs"), AwsGroup("sg-3", "default")}}};
+  const Outcome outcome = Forecast(One(BalancedService("web", "web.elb.example.com")),
+                                   {Balancer("net/web/1", "web"), stranger}, kOurs);
+  EXPECT_THAT(Fates(outcome), IsSupersetOf({Pair("web", "deleted"), Pair("targets", "survives"),
+                                            Pair("default", "deleted")}));
+  EXPECT_THAT(Reported(outcome),
+              UnorderedElementsAre("deny will-leak targets", "deny collateral sg-2"));
+}
+
+TEST(ForecastOnAws, AStrangersInstanceOrDatabaseHoldsAnOwnedVpc) {
+  const json database = {{"NetworkInterfaces", One({{"NetworkInterfaceId", "eni-1"},
+                                                    {"VpcId", "vpc-1"},
+                                                    {"Status", "in-use"},
+                                                    {"Description", "RDSNetworkInterface"}})}};
+  for (const json& tenant : {AwsReservations(One(AwsInstance("i-2", {}, "sg-none"))), database}) {
+    EXPECT_THAT(Reported(Forecast({}, {tenant}, kOurs)), Contains("deny will-block vpc-1"));
+    EXPECT_THAT(Forecast({}, {tenant}), Exits(0));
+  }
+}
+
+TEST(ForecastOnAws, AnIngressMustGoFirstSinceAMarkWouldBlock) {
+  json ingress = Named("networking.k8s.io/v1", "Ingress", "shop", "web");
+  ingress["status"]["loadBalancer"]["ingress"][0]["hostname"] = "web.elb.example.com";
+  const json listing = Balancer("app/web/1", "web");
+  const Outcome script = Forecast(One(ingress), {listing}, {}, "script");
+  EXPECT_THAT(script,
+              AllOf(Exits(1, "2 denials"), Exits(1, "Delete Ingress shop/web before destroy")));
+  EXPECT_THAT(script.out, Not(HasSubstr("add-tags")));
+  const json marked = Tagged({{kBalancing + "loadbalancer/app/web/1", kOurs}});
+  EXPECT_EQ(Fates(Forecast(One(ingress), {listing, marked}))["web"], "blocks");
+  EXPECT_EQ(Fates(Forecast(One(ingress), {listing, marked}, kOurs))["web"], "deleted");
+}
+
+TEST(ForecastOnAws, AVolumeOnASurvivorIsNotMarkedAndBlocksIfItIs) {
+  const auto listings = [](const Tags& tags) {
+    return std::vector<json>{
+        AwsReservations(One(AwsInstance("i-2", {}, "sg-none"))),
+        {{"Volumes", One(Set(AwsVolume("vol-1", tags), "/Attachments/0/InstanceId", "i-2"))}}};
+  };
+  const json volume = One(CsiVolume("data", "ebs.csi.aws.com", "vol-1"));
+  const Outcome script = Forecast(volume, listings({}), {}, "script");
+  EXPECT_THAT(script, Exits(1, "A mark would block destroy while Instance i-2 uses it"));
+  EXPECT_THAT(Commands(script), IsEmpty());
+  EXPECT_THAT(Reported(Forecast(volume, listings(kOurs))), ElementsAre("deny will-block vol-1"));
+}
+
+TEST(ForecastOnAws, ARetainedVolumeAndItsSnapshotsAreCollateral) {
+  const json kept = Set(CsiVolume("kept", "ebs.csi.aws.com", "vol-1"),
+                        "/spec/persistentVolumeReclaimPolicy", "Retain");
+  const json listing = {{"Volumes", One(AwsVolume("vol-1", kOurs))},
+                        {"Snapshots", One({{"SnapshotId", "snap-1"},
+                                           {"VolumeId", "vol-1"},
+                                           {"VolumeSize", 20},
+                                           {"Tags", AwsTags(kOurs)}})}};
+  EXPECT_THAT(Reported(Forecast(One(kept), {listing})),
+              ElementsAre("deny collateral vol-1", "deny collateral snap-1"));
+  EXPECT_THAT(
+      Forecast(One(kept), {listing}, {}, "text").out,
+      StartsWith("Nothing that was listed blocks destroy.\n  Deleted:  4, holding 120 GiB: "));
+}
+
+TEST(ForecastOnAws, TheUuidTagNeedsTheClusterVersion) {
+  const json listing = {{"Volumes", One(AwsVolume("vol-1", {{"openshiftClusterID", "uuid"}}))}};
+  json objects = One(CsiVolume("data", "ebs.csi.aws.com", "vol-1"));
+  EXPECT_THAT(Forecast(objects, {listing}), Exits(2, "add the ClusterVersion or metadata.json"));
+  EXPECT_THAT(Forecast(objects, {listing, {{"infraID", kId}, {"clusterID", "uuid"}}}), Exits(0));
+  objects.push_back(Set(Named("config.openshift.io/v1", "ClusterVersion", "", "version"),
+                        "/spec/clusterID", "uuid"));
+  EXPECT_EQ(Fates(Forecast(objects, {listing}))["vol-1"], "deleted");
+}
+
+TEST(ForecastOnAws, WhatOnlyTheTaggingApiLists) {
+  const Outcome outcome =
+      Forecast({}, {Tagged({{"arn:aws:sqs:us-east-2:1:events", kOurs},
+                            {"arn:aws:ec2:us-east-2:1:instance/i-gone", kOurs},
+                            {"arn:aws:s3:::demo-oidc",
+                             {{"openshift.io/cloud-credential-operator/prod", "owned"}}},
+                            {"arn:aws:ec2:us-east-2:1:subnet/subnet-1",
+                             {{kAwsOwned, "owned"}, {"kubernetes.io/cluster/other", "shared"}}}})});
+  EXPECT_THAT(Reported(outcome),
+              UnorderedElementsAre("deny will-block events", "deny will-block subnet-1"));
+  EXPECT_THAT(outcome,
+              AllOf(Exits(1, "refuses to start"), Exits(1, "ccoctl aws delete --name prod "),
+                    Exits(1, "no listing shows termination protection")));
+  EXPECT_FALSE(Fates(outcome).contains("i-gone"));
+}
+
+TEST(ForecastOnAws, MatchesWhatTheRealDestroyerDid) {
+  const std::string runs = clustermark::Environment("CLUSTERMARK_DESTROY_RUNS");
+  if (runs.empty()) GTEST_SKIP() << "CLUSTERMARK_DESTROY_RUNS names no folder";
+  int rows = 0;
+  for (const auto& run : std::filesystem::directory_iterator(runs)) {
+    if (!run.is_directory()) continue;
+    const json report = json::parse(Clustermark({"leaks", "-o", "json", run.path() / "cluster.json",
+                                                 "--inventory", run.path() / "before"})
+                                        .out);
+    EXPECT_EQ(report["errors"], json::array());
+    std::map<std::string, std::string> fates;
+    for (const json& resource : report["resources"]) fates[resource["id"]] = resource["fate"];
+    const std::string table = Slurp(run.path() / "outcome.tsv");
+    for (const std::string_view row : Split(Trim(table), '\n') | std::views::drop(1)) {
+      EXPECT_EQ(fates[std::string(Split(row, '\t').at(2))], Split(row, '\t').at(0)) << row;
+      ++rows;
+    }
+  }
+  EXPECT_GT(rows, 0);
+}
+
+}  // namespace
+}  // namespace clustermark::test

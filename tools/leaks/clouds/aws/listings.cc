@@ -1,0 +1,160 @@
+// The calls of `aws` that list an account, and how their outputs add up.
+#include "base/text.h"
+#include "leaks/clouds/aws/aws.h"
+
+namespace clustermark {
+namespace {
+
+using enum CloudResource::Entry;
+constexpr std::string_view kTagged = "ResourceTagMappingList";
+
+std::string_view RootKey(const aws::Kind& kind) {
+  return kind.items.substr(0, kind.items.find('.'));
+}
+
+Listing Call(std::string_view name, std::string_view arguments, std::string_view region) {
+  Listing listing{name, name, {{"aws"}, {"AWS_PAGER=", "AWS_CLI_AUTO_PROMPT=off"}}};
+  if (name.starts_with("elb") || name == "target-groups") listing.group = "balancers";
+  if (name == "access-points") listing.group = "file-systems";
+  if (name.starts_with("tagged")) listing.group = "tagged";
+  std::vector<std::string>& words = listing.program.arguments;
+  for (const std::string_view word : Split(arguments, ' ')) words.emplace_back(word);
+  if (!region.empty()) words.insert(words.end(), {"--region", std::string(region)});
+  words.insert(words.end(), {"--output", "json"});
+  return listing;
+}
+
+// What `describe-tags` and `describe-instance-attribute` add to a resource of another listing.
+bool ReadSupplements(Json root, Inventory& inventory) {
+  for (const Json entry : root["TagDescriptions"].Items()) {
+    CloudResource resource = entry["ResourceArn"].IsString()
+                                 ? aws::FromArn(entry["ResourceArn"].Text())
+                                 : aws::FromItem(*aws::FindKind(aws::kBalancer), entry);
+    resource.tags = aws::TagsOf(entry["Tags"]);
+    resource.entry = kSupplement;
+    inventory.resources.push_back(std::move(resource));
+  }
+  const Json protection = root["DisableApiTermination"];
+  if (protection.IsObject()) {
+    inventory.resources.push_back(
+        {.type = "ec2:instance",
+         .id = std::string(root["InstanceId"].Text()),
+         .details = {{"protection", protection["Value"].IsTrue() ? "on" : "off"}},
+         .entry = kSupplement});
+  }
+  return root["TagDescriptions"].IsArray() || protection.IsObject();
+}
+
+// The listing that would describe it, were it not deleted. Empty if only the tagging API knows it.
+std::string_view DescribedBy(const CloudResource& resource) {
+  if (resource.type == aws::kBalancer)
+    return resource.Detail("variant") == "classic" ? "elb" : "elbv2";
+  const aws::Kind* const kind = aws::FindKind(resource.type);
+  return kind ? kind->listing : "";
+}
+
+}  // namespace
+
+std::string_view aws::GlobalRegion(std::string_view region) {
+  if (region.starts_with("cn-")) return "cn-northwest-1";
+  if (region.starts_with("us-gov-")) return "us-gov-west-1";
+  return region.starts_with("us-iso") || region.starts_with("eusc-") ? region : "us-east-1";
+}
+
+std::vector<Listing> Aws::Listings(const Cluster& cluster) const {
+  const std::string_view region = cluster.destroy.Setting("region");
+  constexpr std::string_view kTagging = "resourcegroupstaggingapi get-resources";
+  std::vector<Listing> listings = {Call("tagged", kTagging, region)};
+  if (region != aws::GlobalRegion(region))
+    listings.push_back(Call("tagged-global", kTagging, aws::GlobalRegion(region)));
+  for (const aws::Kind& kind : aws::Kinds()) {
+    if (!kind.listing.empty() && listings.back().name != kind.listing)
+      listings.push_back(Call(kind.listing, kind.arguments, region));
+  }
+  return listings;
+}
+
+Result<std::string> Aws::Accept(const Listing& /*listing*/, ProgramOutput output) const {
+  if (output.status != 0 || Trim(output.out).empty()) return std::unexpected(output.Failure());
+  return std::move(output.out);
+}
+
+bool Aws::Recognizes(std::string_view head) const {
+  const auto has_key = [&](std::string_view key) {
+    return !key.empty() && head.contains(fmt::format("\"{}\":", key));
+  };
+  return has_key(kTagged) || has_key("TagDescriptions") || has_key("DisableApiTermination") ||
+         std::ranges::any_of(aws::Kinds(), has_key, RootKey);
+}
+
+bool Aws::Read(const ScannedDocument& scanned, Inventory& inventory) const {
+  const Field root{scanned.document.root(), {}};
+  bool is_listing = ReadSupplements(root.value, inventory);
+  bool is_whole = true;
+  const auto add = [&](const Field& item, CloudResource resource) {
+    is_whole = is_whole && !resource.id.empty();
+    if (resource.id.empty()) return;
+    resource.file = scanned.file;
+    resource.position = scanned.document.Locate(item.path);
+    inventory.resources.push_back(std::move(resource));
+  };
+  for (const aws::Kind& kind : aws::Kinds()) {
+    if (kind.items.empty() || !root.value[RootKey(kind)].IsArray()) continue;
+    is_listing = true;
+    inventory.listings.emplace(kind.listing);
+    root.Select(kind.items, [&](const Field& item) { add(item, aws::FromItem(kind, item.value)); });
+  }
+  root.Select("RoleDetailList.*.InstanceProfileList.*", [&](const Field& item) {
+    add(item, aws::FromItem(*aws::FindKind("iam:instance-profile"), item.value));
+  });
+  if (root.value[kTagged].IsArray()) {
+    is_listing = true;
+    inventory.listings.emplace("tagged");
+  }
+  for (const Field& item : root[kTagged].Items()) {
+    CloudResource resource = aws::FromArn(item.value["ResourceARN"].Text());
+    resource.tags = aws::TagsOf(item.value["Tags"]);
+    resource.entry = kBrief;
+    add(item, std::move(resource));
+  }
+  for (const std::string_view key :
+       {"NextToken", "NextMarker", "PaginationToken", "ContinuationToken"}) {
+    if (is_listing && !root.value[key].Text().empty())
+      scanned.AddError(
+          root[key].path,
+          "this is one page of a longer listing; list without --max-items or --no-paginate");
+  }
+  if (is_listing && root.value["IsTruncated"].IsTrue())
+    scanned.AddError({}, "this is one page of a longer listing; list without --no-paginate");
+  return is_listing && is_whole;
+}
+
+void Aws::Complete(Inventory& inventory, const Cluster& cluster) const {
+  const std::string_view region = cluster.destroy.Setting("region");
+  auto& listings = inventory.listings;
+  const bool has_tags = listings.contains("tagged");
+  // The output does not say which region it is of.
+  if (listings.count("tagged") > 1 || (has_tags && region == aws::GlobalRegion(region)))
+    listings.emplace("tagged-global");
+  for (CloudResource& resource : inventory.resources) {
+    const bool is_global =
+        resource.type.starts_with("route53:") || resource.type.starts_with("iam:");
+    // The tagging API leaves out what was never tagged, and still lists what was deleted.
+    if (!resource.tags && listings.contains(is_global ? "tagged-global" : "tagged"))
+      resource.tags.emplace();
+    if (resource.entry == kBrief && listings.contains(DescribedBy(resource)) &&
+        (resource.place.empty() || resource.place == region))
+      resource.is_gone = true;
+    if (resource.entry == kBrief && resource.name == resource.id)
+      resource.name = resource.TagValue("Name").value_or(resource.id);
+    for (Link& link : resource.links) {
+      // A VPC that the tagging API does not list has no mark, which is all that matters of it.
+      if (link.listing == "vpcs" && has_tags) link.listing = "";
+    }
+    // A balancer's target groups survive it, and only their own listing shows them.
+    if (resource.Detail("variant") == "network" && !listings.contains("target-groups"))
+      resource.links.push_back({{"the target groups of " + resource.name}, 0, 0, "balancers"});
+  }
+}
+
+}  // namespace clustermark
