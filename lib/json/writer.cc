@@ -18,7 +18,7 @@ void AppendJsonString(std::string& json, std::string_view text) {
   // Printable ASCII, as in nearly every log line and manifest, is copied in runs.
   for (std::string_view rest = text;;) {
     const auto* const odd = std::ranges::find_if_not(rest, is_bare);
-    json.append(rest.data(), odd - rest.begin());
+    json.append(rest.substr(0, odd - rest.begin()));
     if (odd == rest.end()) {
       json += '"';
       return;

@@ -23,7 +23,7 @@ std::string_view View(const yaml_char_t* text) {
 class Offsets {
  public:
   explicit Offsets(std::string_view text)
-      : text_(text), is_ascii_(std::ranges::fold_left(text, '\0', std::bit_or<char>()) >> 7 == 0) {}
+      : text_(text), is_ascii_(std::ranges::fold_left(text, 0, std::bit_or<>()) >> 7 == 0) {}
 
   std::uint32_t Of(const yaml_mark_t& mark) {
     if (is_ascii_) return mark.index;

@@ -68,7 +68,7 @@ class FakeKube final : public KubeApi {
     }
     if (!discovery.is_null() || call.method == "POST") return discovery;
     if (!objects_.contains(path)) return std::unexpected(ApiError{404, "not found"});
-    const json object = objects_[path];
+    json object = objects_[path];
     if (call.method == "GET") return object;
     const json body = json::parse(call.body);
     const json expected =

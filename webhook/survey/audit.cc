@@ -1,4 +1,5 @@
 #include "survey/audit.h"
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <mutex>
 #include <unordered_set>

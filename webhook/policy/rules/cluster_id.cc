@@ -2,7 +2,7 @@
 // set, which then creates replacements without end.
 #include "base/text.h"
 #include "model/names.h"
-#include "policy/rule.h"
+#include "policy/rules.h"
 
 namespace clustermark {
 namespace {

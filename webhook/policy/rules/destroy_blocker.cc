@@ -1,5 +1,6 @@
 // Settings that make an instance or a disk survive its deletion.
-#include "policy/rule.h"
+
+#include "policy/rules.h"
 
 namespace clustermark {
 

@@ -1,6 +1,6 @@
 // Instances that would sit where destroy does not look.
 #include "base/text.h"
-#include "policy/rule.h"
+#include "policy/rules.h"
 
 namespace clustermark {
 namespace {

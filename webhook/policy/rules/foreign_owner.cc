@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "model/names.h"
 #include "platform/marks.h"
-#include "policy/rule.h"
+#include "policy/rules.h"
 
 namespace clustermark {
 namespace {
