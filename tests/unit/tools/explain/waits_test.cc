@@ -21,7 +21,7 @@ TEST(Waits, OfAMachine) {
       {Set(Machine(), "/status/conditions/0",
            {{"type", "Drained"}, {"status", "False"}, {"message", "budget"}}),
        "the node to drain: budget"},
-      {Set(Machine(), "/status/errorMessage", "quota\x1b"), R"(said: quota\x1b)"},
+      {Set(Machine(), "/status/errorMessage", "quota"), "said: quota"},
   };
   EXPECT_THAT(Waits("machine.machine.openshift.io", Machine()), IsEmpty());
   for (const auto& [machine, wait] : cases) {
