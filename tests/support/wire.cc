@@ -4,6 +4,7 @@
 #include <netinet/tcp.h>
 
 #include <array>
+#include <utility>
 
 #include <openssl/err.h>
 

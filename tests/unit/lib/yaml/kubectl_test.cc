@@ -139,7 +139,7 @@ TEST(LikeKubectl, Structures) {
            "spec: [a, , b]",
            "spec: {a: 1} b",
            "spec: a: b",
-           "spec: \"\\q\"",
+           R"(spec: "\q")",
            "spec: |0\n  a",
            "spec: >+\n  a\n\n   b\n\n",
            "spec: &a &b c",
