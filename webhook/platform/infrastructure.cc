@@ -8,7 +8,9 @@ namespace {
 
 void ReadSection(Json section, DestroyMetadata& destroy) {
   for (const auto& [key, value] : section.Members()) {
-    if (value.IsString()) destroy.settings.emplace(key, value.Text());
+    // vSphere's and Nutanix's sections hold a login, which must reach no report or log.
+    if (value.IsString() && !IsOneOf(Lowercase(key), {"username", "password"}))
+      destroy.settings.emplace(key, value.Text());
   }
   for (const Json filter : section["identifier"].Items()) {
     DestroyMetadata::Tags& tags = destroy.identifiers.emplace_back();

@@ -30,6 +30,12 @@ TEST(Infrastructure, KeepsWhatDestroyReadsOfTheMetadata) {
   EXPECT_EQ(json(destroy.identifiers).dump(), R"([[["a","1"],["b","2"]],[["c","3"]]])");
 }
 
+TEST(Infrastructure, ALoginIsNeverKept) {
+  const Cluster cluster = Must(Read(json::parse(R"({"infraID": "a",
+      "vsphere": {"vCenter": "v", "username": "admin", "password": "secret"}})")));
+  EXPECT_EQ(json(cluster.destroy.settings).dump(), R"({"vCenter":"v"})");
+}
+
 TEST(Infrastructure, AnUnknownPlatformIsNone) {
   EXPECT_EQ(Must(Read(Infrastructure(kId, "Ovirt"))).platform, "None");
 }
