@@ -118,7 +118,8 @@ class Builder {
 
   Result<> AddAlias(std::string_view name) {
     const auto target = anchors_.find(name);
-    if (target == anchors_.end()) return Fail("the alias {} has no anchor before it", Quote(name));
+    // Not named, since it may be a password that starts with `*` and lacks its quotes.
+    if (target == anchors_.end()) return Fail("this alias has no anchor before it");
     if (target->second.empty()) return Fail("the alias is inside its own anchor");
     if (auto charged = ChargeAliasBudget(target->second.size()); !charged) return charged;
     const std::size_t start = BeginNode();

@@ -73,7 +73,7 @@ TEST(Document, NamesTheCauseOfAnError) {
   EXPECT_THAT(ErrorOf("a:\n\tb: 1\n\tc: 2\n"), HasSubstr("tabs"));
   EXPECT_EQ(ErrorOf("a: 1\rb: 2\r=======\rc: 3\r"), "f:3:1: this line has no ':'");
   EXPECT_THAT(ErrorOf("a: 1\nb: \x01\n"), StartsWith("f:2:4: control characters"));
-  EXPECT_THAT(ErrorOf("a: *b"), HasSubstr(R"(the alias "b" has no anchor)"));
+  EXPECT_THAT(ErrorOf("a: *b"), HasSubstr("this alias has no anchor"));
   EXPECT_THAT(ErrorOf("a:\xC2\xA0x\nb: 2\n"), HasSubstr("no-break space"));
   EXPECT_THAT(ErrorOf("```yaml\na: 1\n```\n"), HasSubstr("Markdown fence"));
   EXPECT_THAT(ErrorOf("a: .inf"), HasSubstr("quote it"));
