@@ -46,6 +46,21 @@ TEST(ForecastOnGcp, AServiceWithOnlyAnAddressIsFollowedOrNamed) {
               AllOf(Exits(1, "2 denials"), Exits(1, "Delete Service default/web before destroy")));
 }
 
+TEST(ForecastOnGcp, APrivateZoneGoesByTheDomainInTheMetadata) {
+  const json items = {GcpInstance(kWorker),
+                      {{"kind", "dns#managedZone"},
+                       {"name", "supplied"},
+                       {"dnsName", "prod.example.com."},
+                       {"visibility", "private"}}};
+  const auto fate_with = [&](const std::string& domain) {
+    const json metadata = {{"infraID", kId},
+                           {"gcp", {{"projectID", "prod-project"}, {"privateZoneDomain", domain}}}};
+    return Fates(Leaks("GCP", One(GcpMachine(kWorker)), {items, metadata}))["supplied"];
+  };
+  EXPECT_EQ(fate_with("prod.example.com."), "deleted");
+  EXPECT_EQ(fate_with("other.example.com."), "survives");
+}
+
 TEST(ForecastOnGcp, AFirewallThatSurvivesHoldsTheNetwork) {
   const json network = {{"network", kProject + "global/networks/prod-x7k2p-network"}};
   const Outcome outcome = Forecast({}, {Item("network", "global", "prod-x7k2p-network"),

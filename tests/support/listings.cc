@@ -101,6 +101,30 @@ Outcome Leaks(const std::string& platform, json objects, const std::vector<json>
   return Clustermark(arguments + Arguments{folder.Write("dump.json", ListOf(objects).dump())});
 }
 
+Outcome Orphans(const std::vector<json>& listings, const Arguments& flags) {
+  const Scratch folder;
+  for (const auto& [index, listing] : std::views::enumerate(listings))
+    folder.Write(fmt::format("{}.json", index), listing.dump(4));
+  return Clustermark(Arguments{"orphans", "--inventory", folder.Path()} + flags);
+}
+
+std::map<std::string, std::string> States(const Outcome& report) {
+  std::map<std::string, std::string> states;
+  const json parsed = json::parse(report.out);
+  for (const json& cluster : parsed.at("clusters")) states[cluster["id"]] = cluster["state"];
+  return states;
+}
+
+std::map<std::string, std::string> Leftovers(const Outcome& report, const std::string& id) {
+  std::map<std::string, std::string> fates;
+  const json parsed = json::parse(report.out);
+  for (const json& cluster : parsed.at("clusters")) {
+    if (cluster["id"] != id) continue;
+    for (const json& resource : cluster["resources"]) fates[resource["name"]] = resource["fate"];
+  }
+  return fates;
+}
+
 std::map<std::string, std::string> Fates(const Outcome& report) {
   std::map<std::string, std::string> fates;
   const json parsed = json::parse(report.out);
@@ -111,7 +135,7 @@ std::map<std::string, std::string> Fates(const Outcome& report) {
 std::vector<std::string> Commands(const Outcome& script) {
   std::vector<std::string> commands;
   for (const std::string_view line : Split(script.out, '\n')) {
-    if (line.starts_with("aws") || line.starts_with("gcloud")) commands.emplace_back(line);
+    if (!line.empty() && !line.starts_with('#') && line != "set -eu") commands.emplace_back(line);
   }
   return commands;
 }

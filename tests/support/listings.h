@@ -29,6 +29,11 @@ json AwsMachine(const std::string& instance_id);
 // Runs `leaks` on a dump of these objects and the cluster's Infrastructure.
 Outcome Leaks(const std::string& platform, json objects, const std::vector<json>& listings,
               const std::string& format = "json");
+Outcome Orphans(const std::vector<json>& listings, const Arguments& flags = {"-o", "json"});
+// By each cluster's id.
+std::map<std::string, std::string> States(const Outcome& report);
+// The fates of one cluster's resources in a report of `orphans`, by their names.
+std::map<std::string, std::string> Leftovers(const Outcome& report, const std::string& id);
 // By each resource's name.
 std::map<std::string, std::string> Fates(const Outcome& report);
 // Those of a script that are not commented out.

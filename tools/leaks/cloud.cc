@@ -2,25 +2,52 @@
 #include <fmt/ranges.h>
 #include "base/text.h"
 #include "leaks/clouds/aws/aws.h"
+#include "leaks/clouds/azure/azure.h"
 #include "leaks/clouds/gcp/gcp.h"
+#include "leaks/clouds/openstack/openstack.h"
+#include "leaks/clouds/vsphere/vsphere.h"
 
 namespace clustermark {
 
 std::string Listing::Command() const {
-  return fmt::format("{} > {}.json",
-                     fmt::join(program.arguments | std::views::transform(ShellWord), " "), name);
+  return fmt::format("{} {} {}.json",
+                     fmt::join(program.arguments | std::views::transform(ShellWord), " "),
+                     each ? ShellWord(each->placeholder) + " >>" : ">", name);
+}
+
+void Inventory::Add(CloudResource resource, const ScannedDocument& scanned, const FieldPath& at) {
+  resource.file = scanned.file;
+  resource.position = scanned.document.Locate(at);
+  resources.push_back(std::move(resource));
+}
+
+Result<std::string> Cloud::Accept(const Listing& /*listing*/, ProgramOutput output) const {
+  if (output.status != 0 || Trim(output.out).empty()) return std::unexpected(output.Failure());
+  return std::move(output.out);
 }
 
 std::span<const Cloud* const> Clouds() {
   static const Aws kAws;
+  static const Azure kAzure;
   static const Gcp kGcp;
-  static const std::array<const Cloud*, 2> kClouds = {&kAws, &kGcp};
+  static const OpenStack kOpenStack;
+  static const VSphere kVSphere;
+  static const std::vector<const Cloud*> kClouds = {
+      &kAws, &kAzure, &kGcp, &kOpenStack, &kVSphere,
+  };
   return kClouds;
 }
 
 const Cloud* FindCloud(std::string_view platform) {
   const auto found = std::ranges::find(Clouds(), platform, &Cloud::platform);
   return found == Clouds().end() ? nullptr : *found;
+}
+
+std::unexpected<std::string> FailUnread(std::string_view platform) {
+  return Fail(
+      "listings of {} are not read; `clustermark leaks` without any says what destroy matches "
+      "there",
+      platform);
 }
 
 std::string CommandsOf(const Cloud& cloud, const Cluster& cluster, std::string_view group) {
@@ -31,7 +58,21 @@ std::string CommandsOf(const Cloud& cloud, const Cluster& cluster, std::string_v
   return fmt::to_string(fmt::join(commands, ", "));
 }
 
-std::string_view CcoctlName(const Cluster& cluster) {
+std::vector<std::string> MissingListings(const Cloud& cloud, const Inventory& inventory,
+                                         const Cluster& cluster) {
+  std::vector<std::string> missing;
+  for (const Listing& listing : cloud.Listings(cluster)) {
+    if (listing.IsCollected() && !inventory.listings.contains(listing.name))
+      missing.emplace_back(listing.name);
+  }
+  return missing;
+}
+
+std::vector<std::string> Words(std::string_view command) {
+  return Split(command, ' ') | std::ranges::to<std::vector<std::string>>();
+}
+
+std::string_view ClusterName(const Cluster& cluster) {
   if (!cluster.destroy.cluster_name.empty()) return cluster.destroy.cluster_name;
   return std::string_view(cluster.id).substr(0, cluster.id.rfind('-'));
 }

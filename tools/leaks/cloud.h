@@ -1,8 +1,10 @@
-// All that `leaks` knows of one cloud: its listings, the references to its resources, what destroy
-// matches there, and its commands. Nothing else branches on the cloud.
+// All that `leaks` and `orphans` know of one cloud: its listings, the references to its resources,
+// what destroy matches there, and its commands. Nothing else branches on the cloud.
 #pragma once
 
+#include "json/tree.h"
 #include "leaks/cloud_resource.h"
+#include "leaks/owners.h"
 #include "leaks/usage.h"
 #include "model/cloud_facts.h"
 #include "model/cluster.h"
@@ -21,7 +23,17 @@ struct Listing {
   // Listings that are needed together share this.
   std::string_view group;
   Program program;
+  // For a call that is made once for each of some items, whose name is its last word.
+  struct Each {
+    // What stands for that word in a printed command.
+    std::string placeholder;
+    // The earlier listing that has the items. Without one, only the user makes the call.
+    std::string_view listing;
+    std::vector<std::string> (*items_of)(Json listing) = nullptr;
+  };
+  std::optional<Each> each;
 
+  bool IsCollected() const { return !each || !each->listing.empty(); }
   // As a line for a shell.
   std::string Command() const;
 };
@@ -31,6 +43,14 @@ struct Inventory {
   std::vector<CloudResource> resources;
   // The name of each listing that was seen, once for each time.
   std::multiset<std::string, std::less<>> listings;
+  // --collect made them, so an empty one hides no failure.
+  bool is_collected = false;
+  // The regions or projects whose instances were listed, on a cloud that lists them one by one.
+  std::set<std::string, std::less<>> places;
+  // What makes the listings unusable together.
+  std::vector<std::string> errors;
+
+  void Add(CloudResource resource, const ScannedDocument& scanned, const FieldPath& at);
 };
 
 // Where to find the resource behind a use.
@@ -41,6 +61,8 @@ struct Lookup {
   std::string_view listing;
   // The most that a match shows of who made the resource.
   Origin at_most = Origin::kCreated;
+  // The user is a snapshot that the resource keeps inside itself.
+  bool is_inner_snapshot = false;
 };
 
 // Why destroy would fail to delete a resource.
@@ -62,6 +84,8 @@ struct Assessment {
   std::optional<Obstacle> obstacle;
   // An owned mark would get it matched.
   bool can_be_marked = false;
+  // That mark, unless it is the cloud's mark key with the value `owned`.
+  std::string owned_mark;
   // A sentence on the harm that a new mark could do.
   std::string_view mark_risk;
   // What could block its deletion and no listing shows, such as `termination protection`.
@@ -74,24 +98,45 @@ struct Assessment {
 
 class Cloud {
  public:
+  struct Traits {
+    // As in the platform table.
+    std::string_view platform;
+    // The listing that shows its instances.
+    std::string_view instances;
+    // What destroy deletes or misses, and no listing shows.
+    std::string_view unlisted;
+    // The settings that say where to list. With `needs_place`, the first must be known.
+    std::vector<std::string_view> places;
+    bool needs_place = false;
+    // Its tool can print an empty listing, and succeed, when the call failed.
+    bool hides_failures = false;
+    // What the user must add to a metadata.json of ours.
+    std::string_view metadata_needs;
+  };
+
+  explicit Cloud(Traits traits) : traits_(std::move(traits)) {}
   virtual ~Cloud() = default;
 
-  // As in the platform table.
-  virtual std::string_view platform() const = 0;
+  const Traits& traits() const { return traits_; }
+  std::string_view platform() const { return traits_.platform; }
+  bool KnowsPlace(const Cluster& cluster) const {
+    return !traits_.needs_place || !cluster.destroy.Setting(traits_.places.front()).empty();
+  }
+  // The key that says `shared`, and usually `owned` too. Empty if nothing can be marked shared.
   virtual std::string MarkKey(const Cluster& cluster) const = 0;
 
   // In the cluster's region or project, if that is known.
   virtual std::vector<Listing> Listings(const Cluster& cluster) const = 0;
   // The text to save of a listing's run, or why it cannot be trusted.
-  virtual Result<std::string> Accept(const Listing& listing, ProgramOutput output) const = 0;
+  virtual Result<std::string> Accept(const Listing& listing, ProgramOutput output) const;
   // Whether a file's first few kilobytes look like one of its listings.
   virtual bool Recognizes(std::string_view head) const = 0;
   // False if the document is no listing of this cloud.
   virtual bool Read(const ScannedDocument& scanned, Inventory& inventory) const = 0;
-  // Draws the conclusions that need all the listings.
-  virtual void Complete(Inventory& /*inventory*/, const Cluster& /*cluster*/) const {}
+  // Draws the conclusions that need all the listings. The cluster's id may be empty.
+  virtual void Complete(Inventory& inventory, const Cluster& cluster) const = 0;
 
-  virtual std::vector<Lookup> LookupsFor(const Use& use) const = 0;
+  virtual std::vector<Lookup> LookupsFor(const Use& use, const Cluster& cluster) const = 0;
   // Who made a resource that the cluster uses through another, by the names that controllers give.
   virtual Origin OriginOf(const CloudResource& used, const CloudResource& through,
                           const Cluster& cluster) const = 0;
@@ -102,16 +147,35 @@ class Cloud {
   // such command. The tag holds nothing that the cloud's tool would parse.
   virtual std::vector<std::string> TagCommand(const CloudResource& resource, const Cluster& cluster,
                                               const Tag& tag) const = 0;
+
+  // Gives each resource to the clusters whose ids it carries.
+  virtual void Attribute(std::span<const CloudResource> resources, Owners& owners) const = 0;
+  // Adds the settings that the cluster's resources show, and any doubt that its instances would be
+  // in these listings.
+  virtual void Locate(Footprint& footprint, const Inventory& inventory) const = 0;
+  // The platform's section of a metadata.json. It holds no login.
+  virtual Result<JsonTree> MetadataSection(const Cluster& cluster) const = 0;
+
+ private:
+  Traits traits_;
 };
 
 std::span<const Cloud* const> Clouds();
 // Null for a platform whose listings are not read.
 const Cloud* FindCloud(std::string_view platform);
 
+std::unexpected<std::string> FailUnread(std::string_view platform);
+
 // The commands of that group of listings, for a sentence.
 std::string CommandsOf(const Cloud& cloud, const Cluster& cluster, std::string_view group);
-// The name that ccoctl was most likely given: the cluster's, or else the id without its suffix.
-std::string_view CcoctlName(const Cluster& cluster);
+// The names of the listings that --collect would make, and that the inventory lacks.
+std::vector<std::string> MissingListings(const Cloud& cloud, const Inventory& inventory,
+                                         const Cluster& cluster);
+// The words of a command that has no quoting.
+std::vector<std::string> Words(std::string_view command);
+// The cluster's name, or else its id without the suffix. It is also the name that ccoctl was most
+// likely given.
+std::string_view ClusterName(const Cluster& cluster);
 // The name that cloud controllers give to a Service's balancer. Empty without a uid.
 std::string BalancerName(std::string_view service_uid);
 

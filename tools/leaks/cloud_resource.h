@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <ranges>
 #include <vector>
 #include "base/position.h"
 
@@ -57,11 +58,15 @@ struct CloudResource {
   std::string place;
   // Absent if no listing gives them.
   std::optional<Tags> tags;
-  // Facts that only its own cloud reads. A key may repeat.
+  // Facts that only its own cloud reads, but for `role` (an instance's profile or network tag) and
+  // `domain` (a private zone's). A key may repeat.
   std::vector<std::pair<std::string_view, std::string>> details;
   std::vector<Link> links;
   double gibibytes = 0;
+  // In RFC 3339. Empty if no listing gives it.
+  std::string created;
   bool is_instance = false;
+  bool id_ignores_case = false;
   // When listings repeat a resource, the fullest entry stands and the others add to it.
   enum class Entry { kSupplement, kBrief, kFull } entry = Entry::kFull;
   // The cloud has deleted it, or is doing so.
@@ -73,12 +78,25 @@ struct CloudResource {
     const auto found = std::ranges::find(details, key, &decltype(details)::value_type::first);
     return found == details.end() ? std::string_view() : found->second;
   }
+  auto Details(std::string_view key) const {
+    return details | std::views::filter([key](const auto& detail) { return detail.first == key; }) |
+           std::views::values;
+  }
   std::optional<std::string_view> TagValue(std::string_view key) const {
     if (!tags) return std::nullopt;
     const auto found = std::ranges::find(*tags, key, &Tags::value_type::first);
     return found == tags->end() ? std::nullopt : std::optional<std::string_view>(found->second);
   }
   std::string Describe() const { return kind + " " + label; }
+
+  void Note(std::string_view key, std::string_view value = "yes") {
+    details.emplace_back(key, value);
+  }
+  // An empty key links to nothing.
+  void LinkTo(std::string_view key, unsigned outward, unsigned inward = 0,
+              std::string_view listing = "") {
+    if (!key.empty()) links.push_back({{std::string(key)}, outward, inward, listing});
+  }
 };
 
 }  // namespace clustermark

@@ -100,8 +100,11 @@ std::string RemedyFor(std::size_t index, const Graph& graph,
   const std::size_t first = predictions[index].first_blocked;
   const std::string blocked = graph.resources()[first].Describe();
   if (const auto holder = predictions[first].holder) {
-    return fmt::format("Before destroy, make {} stop using {}.",
-                       graph.resources()[*holder].Describe(), blocked);
+    const CloudResource& user = graph.resources()[*holder];
+    if (graph.resources()[first].kind == "Folder")
+      return fmt::format("Before destroy, move {} out of {}.", user.Describe(), blocked);
+    if (user.kind == "Snapshot") return fmt::format("Before destroy, delete {}.", user.Describe());
+    return fmt::format("Before destroy, make {} stop using {}.", user.Describe(), blocked);
   }
   const std::string remedy = assessments[first].obstacle.value_or(Obstacle()).remedy;
   return first == index ? remedy : fmt::format("First clear {}. {}", blocked, remedy);

@@ -16,6 +16,7 @@ Graph::Graph(const Cloud& cloud, const Cluster& cluster, std::span<const CloudRe
     for (const Link& link : resources[i].links) {
       const std::vector<std::size_t> found = Find(link.to);
       if (found.empty() && !link.listing.empty()) dangling.emplace_back(i, &link);
+      if (found.empty() && (link.inward & kHolds) != 0) nodes_[i].unlisted_holder = link.to.key;
       for (const std::size_t other : found) {
         Connect(i, other, link.outward);
         Connect(other, i, link.inward);
@@ -23,7 +24,7 @@ Graph::Graph(const Cloud& cloud, const Cluster& cluster, std::span<const CloudRe
     }
   }
   for (const Use& use : uses) {
-    for (const Lookup& lookup : cloud.LookupsFor(use)) AddUse(use, lookup);
+    for (const Lookup& lookup : cloud.LookupsFor(use, cluster)) AddUse(use, lookup);
   }
   SpreadUse(cloud, cluster);
   for (const auto& [from, link] : dangling) {
@@ -66,6 +67,7 @@ void Graph::AddUse(const Use& use, const Lookup& lookup) {
       if (!node.dependency || node.dependency->origin < origin)
         node.dependency = {use.user, origin};
       if (use.retains) node.retained_by = use.user;
+      if (lookup.is_inner_snapshot) node.inner_snapshot = use.user;
     }
     if (!found.empty()) return;
   }

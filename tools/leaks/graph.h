@@ -22,6 +22,10 @@ class Graph {
     std::optional<Dependency> dependency;
     // The object whose Retain policy keeps it, or the volume that it is a snapshot of.
     std::string_view retained_by;
+    // An object that stands for a snapshot inside it.
+    std::string_view inner_snapshot;
+    // The key of something that holds it, and is in no listing.
+    std::string_view unlisted_holder;
     // What it is a part of, as a root volume is of its instance.
     std::optional<std::size_t> whole;
   };

@@ -11,7 +11,10 @@ std::string WithId(std::string_view text, const Cluster& cluster) {
 
 Printout CommandLines(const Cloud& cloud, const Cluster& cluster) {
   Printout text;
-  for (const Listing& listing : cloud.Listings(cluster)) text.Line("  {}", listing.Command());
+  for (const Listing& listing : cloud.Listings(cluster)) {
+    const bool has_blank = listing.each && listing.each->placeholder != cluster.id;
+    text.Line("  {}{}", listing.Command(), has_blank ? "  # once for each" : "");
+  }
   return text;
 }
 

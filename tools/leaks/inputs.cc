@@ -1,6 +1,7 @@
 // In `leaks --inventory FILE... PATH...` only their content tells the listings from the dump.
 #include <algorithm>
 #include <fstream>
+#include "base/text.h"
 #include "leaks/collect.h"
 #include "leaks/inventory.h"
 #include "yaml/encoding.h"
@@ -21,6 +22,7 @@ InputKind Sniff(Source& source) {
     return InputKind::kDump;
   const bool is_listing =
       head.contains(R"("infraID")") || head.contains(kCollectFailure) ||
+      head.contains(kCollectRecord) || Trim(head) == "[]" ||
       std::ranges::any_of(Clouds(), [&](const Cloud* cloud) { return cloud->Recognizes(head); });
   return is_listing ? InputKind::kListing : InputKind::kUnclear;
 }

@@ -1,5 +1,6 @@
 #include "leaks/inventory.h"
 #include <unordered_map>
+#include "base/text.h"
 #include "leaks/collect.h"
 #include "platform/infrastructure.h"
 
@@ -10,6 +11,7 @@ struct Part {
   const Cloud* cloud = nullptr;
   Inventory inventory;
   std::optional<Cluster> metadata;
+  std::optional<Cluster> collected;
 };
 
 void ReadDocument(const ScannedDocument& scanned, Part& part) {
@@ -24,14 +26,25 @@ void ReadDocument(const ScannedDocument& scanned, Part& part) {
                         failure.Text()));
     return;
   }
+  if (const Json record = root[kCollectRecord]; record.IsObject()) {
+    part.cloud = FindCloud(record["platform"].Text());
+    DestroyMetadata& place = part.collected.emplace().destroy;
+    for (const auto& [key, value] : record["place"].Members())
+      place.settings.emplace(key, value.Text());
+    return;
+  }
+  // An empty list could be any cloud's, and only its name says what it is a listing of.
+  if (root.IsArray() && root.Items().empty()) {
+    part.inventory.listings.insert(std::filesystem::path(scanned.file).stem());
+    return;
+  }
   for (const Cloud* cloud : Clouds()) {
     if (!cloud->Read(scanned, part.inventory)) continue;
-    // An empty list could be any cloud's.
-    if (!root.IsArray() || !root.Items().empty()) part.cloud = cloud;
+    part.cloud = cloud;
     return;
   }
   if (scanned.report.errors.empty())
-    scanned.AddError({}, "this is not the whole JSON output of a list command that leaks reads");
+    scanned.AddError({}, "this is not the whole JSON output of a list command that we read");
 }
 
 // Keeps the fuller entry, with what the other adds.
@@ -39,6 +52,7 @@ void Merge(CloudResource& kept, CloudResource other) {
   if (other.entry > kept.entry) std::swap(kept, other);
   if (!kept.tags) kept.tags = std::move(other.tags);
   if (kept.place.empty()) kept.place = std::move(other.place);
+  if (kept.created.empty()) kept.created = std::move(other.created);
   kept.details.append_range(other.details);
   kept.is_gone = kept.is_gone || other.is_gone;
 }
@@ -49,6 +63,7 @@ Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cl
   std::vector<Part> parts(sources.size());
   Listings listings;
   listings.cloud = FindCloud(cluster.platform);
+  if (!listings.cloud && !cluster.platform.empty()) return FailUnread(cluster.platform);
   // Whatever does not parse is an error, in a folder too.
   listings.report = ScanFiles(sources, {.are_exports = true}, [&](const ScannedDocument& scanned) {
     ReadDocument(scanned, parts[scanned.source_index]);
@@ -60,16 +75,18 @@ Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cl
   std::unordered_map<std::string, std::size_t> positions(count);
   for (auto&& [source, part] : std::views::zip(sources, parts)) {
     if (part.metadata) listings.metadata.push_back({*part.metadata, source.Name()});
-    if (!listings.cloud && cluster.platform.empty()) listings.cloud = part.cloud;
+    if (part.collected) listings.collected = *part.collected;
+    listings.inventory.is_collected = listings.inventory.is_collected || part.collected;
+    if (!listings.cloud) listings.cloud = part.cloud;
     if (part.cloud && part.cloud != listings.cloud) {
       return Fail("{} is a listing of {}, but the cluster is on {}", source.Name(),
-                  part.cloud->platform(),
-                  listings.cloud ? listings.cloud->platform() : cluster.platform);
+                  part.cloud->platform(), listings.cloud->platform());
     }
     listings.inventory.listings.merge(part.inventory.listings);
     for (CloudResource& resource : std::exchange(part.inventory.resources, {})) {
-      const auto [known, is_new] =
-          positions.try_emplace(resource.type + " " + resource.id, resources.size());
+      const auto [known, is_new] = positions.try_emplace(
+          resource.type + " " + (resource.id_ignores_case ? Lowercase(resource.id) : resource.id),
+          resources.size());
       is_new ? resources.push_back(std::move(resource))
              : Merge(resources[known->second], std::move(resource));
     }
@@ -78,6 +95,14 @@ Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cl
     return resource.entry == CloudResource::Entry::kSupplement;
   });
   return listings;
+}
+
+void CompleteInventory(Listings& listings, const Cluster& cluster, Report& report) {
+  listings.cloud->Complete(listings.inventory, cluster);
+  for (const std::string& error : listings.inventory.errors)
+    report.errors.push_back({.message = error});
+  report.skipped += std::erase_if(listings.inventory.resources,
+                                  [](const CloudResource& resource) { return resource.is_gone; });
 }
 
 }  // namespace clustermark

@@ -26,11 +26,16 @@ struct Listings {
   Inventory inventory;
   // Each metadata.json among the files.
   std::vector<SourcedCluster> metadata;
+  // Where --collect made the listings, as settings.
+  Cluster collected;
   // Only its errors and notes are used.
   Report report;
 };
 
 // Fails for listings of another cloud than the cluster's, or of two.
 Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cluster);
+
+// Has the cloud draw its conclusions, and drops what is already deleted.
+void CompleteInventory(Listings& listings, const Cluster& cluster, Report& report);
 
 }  // namespace clustermark

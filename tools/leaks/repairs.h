@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/printout.h"
-#include "leaks/cloud.h"
-#include "leaks/fates.h"
+#include "leaks/forecast.h"
 
 namespace clustermark {
 
@@ -14,15 +13,6 @@ struct Repair {
   std::vector<std::string> commands;
   // Only the admin can say whether it is right, so it is commented out.
   bool needs_decision = false;
-};
-
-// The facts that the findings were drawn from.
-struct Forecast {
-  const Cloud& cloud;
-  const Cluster& cluster;
-  const Graph& graph;
-  std::span<const Assessment> assessments;
-  std::span<const Prediction> predictions;
 };
 
 // `judged` is in the order of the resources. A finding whose remedy would not work gets another.

@@ -1,49 +1,10 @@
 // The forecast for people: a few lines of totals, and then the findings.
-#include <fmt/ranges.h>
 #include "leaks/leaks.h"
+#include "leaks/tally.h"
 #include "report/formats.h"
 
 namespace clustermark {
 namespace {
-
-std::string Plural(std::size_t count, std::string_view kind) {
-  if (count == 1) return fmt::format("1 {}", kind);
-  if (kind.ends_with("xy") || kind.ends_with("cy"))
-    return fmt::format("{} {}ies", count, kind.substr(0, kind.size() - 1));
-  return fmt::format("{} {}{}", count, kind, kind.ends_with("ss") ? "es" : "s");
-}
-
-class Tally {
- public:
-  void Add(const ResourceFate& resource) {
-    ++count_;
-    ++kinds_[resource.kind];
-    gibibytes_ += resource.gibibytes;
-  }
-  std::size_t count() const { return count_; }
-
-  // `7, holding 120 GiB: 4 Volumes, 3 Instances`.
-  std::string ToString() const {
-    constexpr std::size_t kMostKinds = 6;
-    std::vector<std::pair<std::string_view, std::size_t>> kinds(kinds_.begin(), kinds_.end());
-    std::ranges::stable_sort(kinds, std::greater(), &decltype(kinds)::value_type::second);
-    std::vector<std::string> counts;
-    std::size_t others = count_;
-    for (const auto& [kind, count] : kinds | std::views::take(kMostKinds)) {
-      counts.push_back(Plural(count, kind));
-      others -= count;
-    }
-    return fmt::format("{}{}{}{}{}", count_,
-                       gibibytes_ < 1 ? "" : fmt::format(", holding {:.0f} GiB", gibibytes_),
-                       counts.empty() ? "" : ": ", fmt::join(counts, ", "),
-                       others == 0 ? "" : fmt::format(" and {} more", others));
-  }
-
- private:
-  std::size_t count_ = 0;
-  double gibibytes_ = 0;
-  std::map<std::string_view, std::size_t> kinds_;
-};
 
 Printout Totals(const Leaks& leaks) {
   Tally deleted;

@@ -18,8 +18,8 @@ void ReadMachine(const Object& machine, Usage& usage) {
   usage.uses.push_back({.kind = kInstance,
                         .user = machine.Describe(),
                         .handle = TextOf(root["spec"]["providerID"]),
-                        .instance_id = TextOf(root["status"]["providerStatus"]["instanceId"]),
                         .name = std::string(machine.Name()),
+                        .instance_id = TextOf(root["status"]["providerStatus"]["instanceId"]),
                         .project = TextOf(spec["projectID"]),
                         .zone = TextOf(spec["zone"])});
 }
@@ -43,6 +43,9 @@ void ReadVolume(const Object& volume, Usage& usage) {
   add(spec["csi"]["volumeHandle"], spec["csi"]["driver"].Text());
   add(spec["awsElasticBlockStore"]["volumeID"], "awsElasticBlockStore");
   add(spec["gcePersistentDisk"]["pdName"], "gcePersistentDisk");
+  add(spec["azureDisk"]["diskURI"], "azureDisk");
+  add(spec["cinder"]["volumeID"], "cinder");
+  add(spec["vsphereVolume"]["volumePath"], "vsphereVolume");
 }
 
 void ReadSnapshot(const Object& content, Usage& usage) {
@@ -66,7 +69,9 @@ void ReadBalancers(const Object& object, Usage& usage) {
                           .user = object.Describe(),
                           .handle = Lowercase(address["hostname"].Text()),
                           .ip = TextOf(address["ip"]),
-                          .uid = TextOf(object.metadata()["uid"])});
+                          .uid = TextOf(object.metadata()["uid"]),
+                          .name_space = TextOf(object.metadata()["namespace"]),
+                          .name = std::string(object.Name())});
   }
 }
 

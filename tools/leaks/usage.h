@@ -21,9 +21,10 @@ struct Use {
   // Of a Service or an Ingress.
   std::string ip;
   std::string uid;
-  // A Machine that has no providerID yet knows only these.
-  std::string instance_id;
+  std::string name_space;
   std::string name;
+  // A Machine that has no providerID yet knows only these and its name.
+  std::string instance_id;
   std::string project;
   std::string zone;
 };

@@ -6,6 +6,7 @@
 #include "policy/rule.h"
 #include "policy/rules.h"
 #include "report/formats.h"
+#include "report/json_parts.h"
 
 namespace clustermark {
 namespace {
@@ -22,18 +23,6 @@ void Write(const JsonTree& tree, const std::function<void(const JsonTree&)>& fil
   for (const auto& [key, value] : tree.items())
     Write(value, fill, tree.is_object() ? out.Key(key) : out);
   out.End();
-}
-
-void WriteFates(std::span<const ResourceFate> resources, JsonWriter& out) {
-  for (const ResourceFate& resource : resources) {
-    out.BeginObject();
-    out.Key("id").String(Printable(resource.id));
-    out.Key("kind").String(Printable(resource.kind));
-    out.Key("name").String(Printable(resource.name));
-    out.Key("fate").String(ToString(resource.fate));
-    out.Key("reason").String(Printable(resource.reason));
-    out.End();
-  }
 }
 
 // Fills `list`, which is in the document, with an item for each finding. As one tree, they would
@@ -142,14 +131,32 @@ JsonTree OpenReportResult(const Judged& object, const Entry& entry) {
 
 }  // namespace
 
+void WriteFates(std::span<const ResourceFate> resources, JsonWriter& out) {
+  for (const ResourceFate& resource : resources) {
+    out.BeginObject();
+    out.Key("id").String(Printable(resource.id));
+    out.Key("kind").String(Printable(resource.kind));
+    out.Key("name").String(Printable(resource.name));
+    out.Key("fate").String(ToString(resource.fate));
+    out.Key("reason").String(Printable(resource.reason));
+    out.End();
+  }
+}
+
+JsonTree ErrorsAsJson(const Report& report) { return Diagnostics(report.errors); }
+
+JsonTree NotesAsJson(const Report& report) {
+  std::vector<Diagnostic> notes = report.unchecked;
+  notes.append_range(report.notes);
+  return Diagnostics(notes);
+}
+
 std::string AsJson(const Report& report, const ReportStyle& /*style*/) {
   JsonTree tree;
   tree["summary"] = Summary(report);
   tree["clusters"] = Clusters(report);
-  tree["errors"] = Diagnostics(report.errors);
-  std::vector<Diagnostic> notes = report.unchecked;
-  notes.append_range(report.notes);
-  tree["notes"] = Diagnostics(notes);
+  tree["errors"] = ErrorsAsJson(report);
+  tree["notes"] = NotesAsJson(report);
   tree["findings"] = JsonTree::array();
   if (report.resources) tree["resources"] = JsonTree::array();
   return DumpWithFindings(tree, tree["findings"], report, OwnResult);

@@ -48,8 +48,9 @@ struct Ownership {
   bool is_infrastructure = false;
   // The key and the owner of each mark of another cluster's. They borrow from the resource.
   std::vector<std::pair<std::string_view, std::string_view>> foreign;
-  // Another cluster whose destroy would take it by its name alone.
+  // Another cluster whose destroy would take it by its name alone, or with its resource group.
   std::string_view owner_by_name;
+  std::string_view owner_by_group;
 };
 
 struct CloudFacts {
@@ -64,8 +65,11 @@ struct CloudFacts {
   const std::optional<Dependency>& dependency;
   // The object whose Retain policy keeps it, or the volume that it is a snapshot of.
   std::string_view retained_by;
-  // The key of the mark that this cluster would put on it.
+  // The key of the mark that this cluster would put on it. Empty if nothing can be marked shared.
   std::string_view mark_key;
+  // What makes destroy take it, as in "mark it ...". Empty if it is that key with the value
+  // `owned`.
+  std::string_view owned_mark;
   // It shares the fate of a whole, as a root volume does its instance's.
   bool is_part = false;
   bool has_other_users = false;

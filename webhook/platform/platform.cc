@@ -64,13 +64,11 @@ std::vector<Platform> MakeTable() {
        .blockers = {{"dataDisks.*.deletionPolicy",
                      [](Json value) { return value.Text() == "Detach"; }, "\"Delete\"",
                      "The disk would outlive its Machine, and be billed until destroy."}},
-       .destroy_matches = "the cluster's whole resource group, whatever the tags",
-       .listing = "az resource list --resource-group \"$(oc get infrastructure cluster -o "
-                  "jsonpath={.status.platformStatus.azure.resourceGroupName})\""},
+       .destroy_matches = "the cluster's whole resource group, whatever the tags"},
       {.name = "VSphere",
        .provider_kind = "VSphereMachineProviderSpec",
-       .destroy_matches = "whatever has the tag <id> of the category openshift-<id>",
-       .listing = "govc tags.attached.ls <id>"},
+       .destroy_matches = "whatever has the tag <id> of the category openshift-<id>, and the CNS "
+                          "volumes of the cluster <id>"},
       {.name = "OpenStack",
        .provider_kind = "OpenstackProviderSpec",
        .tags = {{"serverMetadata", kMap},
@@ -82,10 +80,7 @@ std::vector<Platform> MakeTable() {
        .destroy_matches =
            "servers with the metadata openshiftClusterID=<id>, ports and trunks with "
            "that tag, and volumes whose names start with <id> or that the cluster's "
-           "CSI driver made",
-       .listing = "openstack server list --long\n"
-                  "openstack port list --tags openshiftClusterID=<id>\n"
-                  "openstack volume list --long"},
+           "CSI driver made"},
       {.name = "Nutanix",
        .provider_kind = "NutanixMachineProviderConfig",
        .tags = {{"categories", kKeyValueList}},

@@ -102,6 +102,8 @@ void CheckCloud(const CloudFacts& facts, const AddFinding& add) {
   }
   if (!facts.ownership.owner_by_name.empty() && facts.ownership.foreign.empty())
     report(facts.ownership.owner_by_name, "its name", "Replace it with one of another name.", {});
+  if (!facts.ownership.owner_by_group.empty())
+    report(facts.ownership.owner_by_group, "its resource group", "Move it to another group.", {});
 }
 
 }  // namespace

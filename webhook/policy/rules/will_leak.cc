@@ -28,6 +28,7 @@ void Check(const CloudFacts& facts, const AddFinding& add) {
                   .consequence = "It would outlive the cluster and keep costing money."};
   MarkChange& change =
       finding.mark_change.emplace(std::string(facts.mark_key), "owned", !ownership.foreign.empty());
+  const std::string owned(facts.owned_mark.empty() ? change.key + "=owned" : facts.owned_mark);
   if (!facts.retained_by.empty()) {
     change.value = "shared";
     finding.remedy = fmt::format(
@@ -42,10 +43,10 @@ void Check(const CloudFacts& facts, const AddFinding& add) {
         change.key);
   } else if (origin == Origin::kUnclear) {
     change.needs_decision = true;
-    finding.remedy =
-        fmt::format("If destroy should delete it, mark it {}=owned; otherwise shared.", change.key);
+    finding.remedy = fmt::format("If destroy should delete it, mark it {}; otherwise {}.", owned,
+                                 change.key.empty() ? "exempt it" : change.key + "=shared");
   } else {
-    finding.remedy = fmt::format("Mark it {}=owned.", change.key);
+    finding.remedy = fmt::format("Mark it {}.", owned);
   }
   Emit(add, std::move(finding));
 }

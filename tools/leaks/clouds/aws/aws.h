@@ -8,20 +8,25 @@ namespace clustermark {
 
 class Aws final : public Cloud {
  public:
-  std::string_view platform() const override { return "AWS"; }
+  Aws()
+      : Cloud({.platform = "AWS",
+               .instances = "instances",
+               .unlisted = "DNS records",
+               .places = {"region"},
+               .needs_place = true}) {}
+
   std::string MarkKey(const Cluster& cluster) const override {
     return std::string(kAwsMark).append(cluster.id);
   }
 
   // In listings.cc.
   std::vector<Listing> Listings(const Cluster& cluster) const override;
-  Result<std::string> Accept(const Listing& listing, ProgramOutput output) const override;
   bool Recognizes(std::string_view head) const override;
   bool Read(const ScannedDocument& scanned, Inventory& inventory) const override;
   void Complete(Inventory& inventory, const Cluster& cluster) const override;
 
   // In references.cc.
-  std::vector<Lookup> LookupsFor(const Use& use) const override;
+  std::vector<Lookup> LookupsFor(const Use& use, const Cluster& cluster) const override;
   Origin OriginOf(const CloudResource& used, const CloudResource& through,
                   const Cluster& cluster) const override;
   std::vector<std::string> TagCommand(const CloudResource& resource, const Cluster& cluster,
@@ -29,6 +34,11 @@ class Aws final : public Cloud {
 
   // In destroy.cc.
   std::vector<Assessment> Assess(const Graph& graph, const Cluster& cluster) const override;
+
+  // In clusters.cc.
+  void Attribute(std::span<const CloudResource> resources, Owners& owners) const override;
+  void Locate(Footprint& footprint, const Inventory& inventory) const override;
+  Result<JsonTree> MetadataSection(const Cluster& cluster) const override;
 };
 
 namespace aws {
@@ -42,6 +52,8 @@ struct Kind {
   std::string_view arguments;
   std::string_view items;
   std::string_view id_key;
+  // The key of its time of creation.
+  std::string_view time_key;
   // Reads what is particular to the kind.
   void (*read)(Json item, CloudResource& resource) = nullptr;
 };
@@ -58,6 +70,11 @@ CloudResource::Tags TagsOf(Json list);
 inline constexpr std::string_view kBalancer = "elasticloadbalancing:loadbalancer";
 inline constexpr std::string_view kTargetGroup = "elasticloadbalancing:targetgroup";
 inline constexpr std::string_view kGroup = "ec2:security-group";
+
+// The alternatives that the installer writes into metadata.json.
+std::vector<DestroyMetadata::Tags> DefaultIdentifiers(const Cluster& cluster);
+// The id in the name of an instance profile that destroy deletes by that name. Empty for any other.
+std::string_view IdOfProfile(const CloudResource& resource);
 
 // The other region whose tags destroy searches, which has the partition's IAM and DNS.
 std::string_view GlobalRegion(std::string_view region);

@@ -47,15 +47,10 @@ class Destroyer {
       : cluster_(cluster),
         mark_key_(cloud.MarkKey(cluster)),
         region_(cluster.destroy.Setting("region")),
-        identifiers_(cluster.destroy.identifiers),
+        identifiers_(cluster.destroy.identifiers.empty() ? aws::DefaultIdentifiers(cluster)
+                                                         : cluster.destroy.identifiers),
         unknown_tags_("the tags are in no listing; add the output of " +
-                      CommandsOf(cloud, cluster, "tagged")) {
-    if (!identifiers_.empty()) return;
-    identifiers_ = {{{mark_key_, "owned"}},
-                    {{std::string(kAwsClusterApiMark) + cluster.id, "owned"}}};
-    if (!cluster.destroy.uuid.empty())
-      identifiers_.push_back({{std::string(kOpenStackMark), cluster.destroy.uuid}});
-  }
+                      CommandsOf(cloud, cluster, "tagged")) {}
 
   Assessment Assess(const CloudResource& resource) const {
     Assessment result{.reason = "it has no mark that destroy matches",
@@ -70,9 +65,7 @@ class Destroyer {
       result.reason = "its tags are in no listing";
       result.doubt = unknown_tags_;
     }
-    if (resource.type == "iam:instance-profile" && resource.name.starts_with(prefix_) &&
-        IsOneOf(std::string_view(resource.name).substr(prefix_.size()),
-                {"master-profile", "worker-profile", "bootstrap-profile"})) {
+    if (aws::IdOfProfile(resource) == cluster_.id) {
       result.is_matched = true;
       result.reason = "it has the name of one of the installer's profiles";
     }
@@ -117,7 +110,7 @@ class Destroyer {
     if (key.starts_with(kCcoctlMark) && value == kOwned) {
       const std::string_view name = key.substr(kCcoctlMark.size());
       result.reason = "ccoctl made it, and only `ccoctl aws delete` removes it";
-      if (name == CcoctlName(cluster_) || name == cluster_.id)
+      if (name == ClusterName(cluster_) || name == cluster_.id)
         result.ccoctl = fmt::format("ccoctl aws delete --name {} --region {}", ShellWord(name),
                                     region_.empty() ? "REGION" : ShellWord(region_));
     }
@@ -189,6 +182,24 @@ class Destroyer {
 };
 
 }  // namespace
+
+std::vector<DestroyMetadata::Tags> aws::DefaultIdentifiers(const Cluster& cluster) {
+  std::vector<DestroyMetadata::Tags> identifiers = {
+      {{std::string(kAwsMark) + cluster.id, "owned"}},
+      {{std::string(kAwsClusterApiMark) + cluster.id, "owned"}}};
+  if (!cluster.destroy.uuid.empty())
+    identifiers.push_back({{std::string(kOpenStackMark), cluster.destroy.uuid}});
+  return identifiers;
+}
+
+std::string_view aws::IdOfProfile(const CloudResource& resource) {
+  if (resource.type != "iam:instance-profile") return {};
+  const std::string_view name = resource.name;
+  for (const std::string_view end : {"-master-profile", "-worker-profile", "-bootstrap-profile"}) {
+    if (name.ends_with(end)) return name.substr(0, name.size() - end.size());
+  }
+  return {};
+}
 
 std::vector<Assessment> Aws::Assess(const Graph& graph, const Cluster& cluster) const {
   const Destroyer destroyer(*this, cluster);

@@ -11,11 +11,6 @@ std::string RegionOfZone(std::string_view zone) {
   return std::string(zone.substr(0, zone.find_first_not_of(kDigits, zone.find_first_of(kDigits))));
 }
 
-void LinkTo(CloudResource& resource, std::string_view key, unsigned outward, unsigned inward = 0,
-            std::string_view listing = "") {
-  if (!key.empty()) resource.links.push_back({{std::string(key)}, outward, inward, listing});
-}
-
 // Visits the texts at a pattern such as `Groups.*.GroupId`.
 void ForEachAt(Json value, std::string_view pattern, const std::function<void(Json)>& visit) {
   const std::string_view step = pattern.substr(0, pattern.find('.'));
@@ -32,27 +27,25 @@ void ForEachAt(Json value, std::string_view pattern, const std::function<void(Js
 void LinkAll(CloudResource& resource, Json item, std::string_view pattern, unsigned outward,
              unsigned inward = 0, std::string_view listing = "") {
   ForEachAt(item, pattern,
-            [&](Json key) { LinkTo(resource, key.Text(), outward, inward, listing); });
+            [&](Json key) { resource.LinkTo(key.Text(), outward, inward, listing); });
 }
 
 // Destroy empties the VPC of these kinds, whatever their tags.
 void InVpc(Json item, CloudResource& resource) {
-  LinkTo(resource, item[item["VPCId"].IsString() ? "VPCId" : "VpcId"].Text(), kNeeds, kContains,
-         "vpcs");
-}
-
-void Note(CloudResource& resource, std::string_view key, std::string_view value = "yes") {
-  resource.details.emplace_back(key, value);
+  resource.LinkTo(item[item["VPCId"].IsString() ? "VPCId" : "VpcId"].Text(), kNeeds, kContains,
+                  "vpcs");
 }
 
 void ReadInstance(Json item, CloudResource& instance) {
   instance.is_instance = true;
   instance.place = RegionOfZone(item["Placement"]["AvailabilityZone"].Text());
   instance.keys.push_back("name " + instance.name);
+  if (const std::string_view profile = item["IamInstanceProfile"]["Arn"].Text(); !profile.empty())
+    instance.Note("role", profile.substr(profile.rfind('/') + 1));
   for (const Json device : item["BlockDeviceMappings"].Items()) {
     const bool goes_along = device["Ebs"]["DeleteOnTermination"].IsTrue();
-    LinkTo(instance, device["Ebs"]["VolumeId"].Text(), goes_along ? kOwns : kNeeds, 0,
-           goes_along ? "" : "volumes");
+    instance.LinkTo(device["Ebs"]["VolumeId"].Text(), goes_along ? kOwns : kNeeds, 0,
+                    goes_along ? "" : "volumes");
   }
   LinkAll(instance, item, "SecurityGroups.*.GroupId", kNeeds, 0, "security-groups");
   LinkAll(instance, item, "NetworkInterfaces.*.Groups.*.GroupId", kNeeds, 0, "security-groups");
@@ -65,8 +58,8 @@ void ReadInstance(Json item, CloudResource& instance) {
 void ReadVolume(Json item, CloudResource& volume) {
   volume.gibibytes = static_cast<double>(item["Size"].Integer().value_or(0));
   for (const Json to : item["Attachments"].Items()) {
-    LinkTo(volume, to["InstanceId"].Text(), 0, to["DeleteOnTermination"].IsTrue() ? kOwns : kNeeds,
-           "instances");
+    volume.LinkTo(to["InstanceId"].Text(), 0, to["DeleteOnTermination"].IsTrue() ? kOwns : kNeeds,
+                  "instances");
   }
 }
 
@@ -88,7 +81,7 @@ void ReadAddress(Json item, CloudResource& address) {
 
 void ReadGroup(Json item, CloudResource& group) {
   if (item["GroupName"].IsString()) group.name = item["GroupName"].Text();
-  if (group.name == "default") Note(group, "default");
+  if (group.name == "default") group.Note("default");
   InVpc(item, group);
   LinkAll(group, item, "IpPermissions.*.UserIdGroupPairs.*.GroupId", kHolds);
   LinkAll(group, item, "IpPermissionsEgress.*.UserIdGroupPairs.*.GroupId", kHolds);
@@ -107,12 +100,12 @@ void ReadInterface(Json item, CloudResource& interface) {
         attachment["DeleteOnTermination"].IsTrue() || attachment["DeviceIndex"].Integer() == 0;
     LinkAll(interface, attachment, "InstanceId", 0, goes_along ? kOwns : kNeeds);
   } else if (description.starts_with("ELB ")) {
-    LinkTo(interface, description, 0, kOwns);
+    interface.LinkTo(description, 0, kOwns);
   } else if (const auto start = description.find(" fs-"); start != std::string_view::npos) {
-    LinkTo(interface, Split(description.substr(start + 1), ' ').front(), 0, kOwns);
+    interface.LinkTo(Split(description.substr(start + 1), ' ').front(), 0, kOwns);
   } else if (item["Status"].Text() == "in-use" && type != "nat_gateway" && type != "natGateway" &&
              type != "vpc_endpoint") {
-    Note(interface, "tenant", description.empty() ? "no description" : description);
+    interface.Note("tenant", description.empty() ? "no description" : description);
   }
 }
 
@@ -123,7 +116,7 @@ void ReadRouteTable(Json item, CloudResource& table) {
   LinkAll(table, item, "Associations.*.SubnetId", 0, kUses);
   LinkAll(table, item, "Routes.*.NatGatewayId", kUses);
   ForEachAt(item, "Associations.*.Main", [&](Json is_main) {
-    if (is_main.IsTrue()) Note(table, "default");
+    if (is_main.IsTrue()) table.Note("default");
   });
 }
 
@@ -173,7 +166,7 @@ void ReadAccessPoint(Json item, CloudResource& point) {
 
 void ReadZone(Json item, CloudResource& zone) {
   zone.name = item["Name"].Text();
-  if (!item["Config"]["PrivateZone"].IsTrue()) Note(zone, "public");
+  zone.Note(item["Config"]["PrivateZone"].IsTrue() ? "domain" : "public", zone.name);
 }
 
 void ReadRole(Json item, CloudResource& role) {
@@ -184,47 +177,48 @@ constexpr std::string_view kIam = "iam get-account-authorization-details --filte
 
 constexpr auto kKinds = std::to_array<Kind>({
     {"ec2:instance", "Instance", "instances", "ec2 describe-instances",
-     "Reservations.*.Instances.*", "InstanceId", ReadInstance},
+     "Reservations.*.Instances.*", "InstanceId", "LaunchTime", ReadInstance},
     {"ec2:volume", "Volume", "volumes", "ec2 describe-volumes", "Volumes.*", "VolumeId",
-     ReadVolume},
+     "CreateTime", ReadVolume},
     {"ec2:snapshot", "Snapshot", "snapshots", "ec2 describe-snapshots --owner-ids self",
-     "Snapshots.*", "SnapshotId", ReadSnapshot},
+     "Snapshots.*", "SnapshotId", "StartTime", ReadSnapshot},
     {"ec2:image", "Image", "images", "ec2 describe-images --owners self", "Images.*", "ImageId",
-     ReadImage},
+     "CreationDate", ReadImage},
     {"ec2:elastic-ip", "Address", "addresses", "ec2 describe-addresses", "Addresses.*",
-     "AllocationId", ReadAddress},
+     "AllocationId", "", ReadAddress},
     {kGroup, "SecurityGroup", "security-groups", "ec2 describe-security-groups", "SecurityGroups.*",
-     "GroupId", ReadGroup},
+     "GroupId", "", ReadGroup},
     {"ec2:network-interface", "NetworkInterface", "network-interfaces",
-     "ec2 describe-network-interfaces", "NetworkInterfaces.*", "NetworkInterfaceId", ReadInterface},
-    {"ec2:vpc", "Vpc", "vpcs", "ec2 describe-vpcs", "Vpcs.*", "VpcId", ReadVpc},
-    {"ec2:subnet", "Subnet", "subnets", "ec2 describe-subnets", "Subnets.*", "SubnetId", InVpc},
+     "ec2 describe-network-interfaces", "NetworkInterfaces.*", "NetworkInterfaceId", "",
+     ReadInterface},
+    {"ec2:vpc", "Vpc", "vpcs", "ec2 describe-vpcs", "Vpcs.*", "VpcId", "", ReadVpc},
+    {"ec2:subnet", "Subnet", "subnets", "ec2 describe-subnets", "Subnets.*", "SubnetId", "", InVpc},
     {"ec2:route-table", "RouteTable", "route-tables", "ec2 describe-route-tables", "RouteTables.*",
-     "RouteTableId", ReadRouteTable},
+     "RouteTableId", "", ReadRouteTable},
     {"ec2:internet-gateway", "InternetGateway", "internet-gateways",
-     "ec2 describe-internet-gateways", "InternetGateways.*", "InternetGatewayId",
+     "ec2 describe-internet-gateways", "InternetGateways.*", "InternetGatewayId", "",
      ReadInternetGateway},
     {"ec2:natgateway", "NatGateway", "nat-gateways", "ec2 describe-nat-gateways", "NatGateways.*",
-     "NatGatewayId", ReadNatGateway},
+     "NatGatewayId", "CreateTime", ReadNatGateway},
     {"ec2:vpc-endpoint", "VpcEndpoint", "vpc-endpoints", "ec2 describe-vpc-endpoints",
-     "VpcEndpoints.*", "VpcEndpointId", ReadEndpoint},
+     "VpcEndpoints.*", "VpcEndpointId", "CreationTimestamp", ReadEndpoint},
     {kBalancer, "LoadBalancer", "elb", "elb describe-load-balancers", "LoadBalancerDescriptions.*",
-     "LoadBalancerName", ReadBalancer},
+     "LoadBalancerName", "CreatedTime", ReadBalancer},
     {kBalancer, "LoadBalancer", "elbv2", "elbv2 describe-load-balancers", "LoadBalancers.*",
-     "LoadBalancerArn", ReadBalancer},
+     "LoadBalancerArn", "CreatedTime", ReadBalancer},
     {kTargetGroup, "TargetGroup", "target-groups", "elbv2 describe-target-groups", "TargetGroups.*",
-     "TargetGroupArn", ReadTargetGroup},
+     "TargetGroupArn", "", ReadTargetGroup},
     {"elasticfilesystem:file-system", "FileSystem", "file-systems", "efs describe-file-systems",
-     "FileSystems.*", "FileSystemId", ReadFileSystem},
+     "FileSystems.*", "FileSystemId", "CreationTime", ReadFileSystem},
     {"elasticfilesystem:access-point", "AccessPoint", "access-points", "efs describe-access-points",
-     "AccessPoints.*", "AccessPointId", ReadAccessPoint},
-    {"s3", "Bucket", "buckets", "s3api list-buckets", "Buckets.*", "Name"},
+     "AccessPoints.*", "AccessPointId", "", ReadAccessPoint},
+    {"s3", "Bucket", "buckets", "s3api list-buckets", "Buckets.*", "Name", "CreationDate"},
     {"route53:hostedzone", "HostedZone", "zones", "route53 list-hosted-zones", "HostedZones.*",
-     "Id", ReadZone},
-    {"iam:role", "Role", "iam", kIam, "RoleDetailList.*", "Arn", ReadRole},
-    {"iam:user", "User", "iam", kIam, "UserDetailList.*", "Arn"},
+     "Id", "", ReadZone},
+    {"iam:role", "Role", "iam", kIam, "RoleDetailList.*", "Arn", "CreateDate", ReadRole},
+    {"iam:user", "User", "iam", kIam, "UserDetailList.*", "Arn", "CreateDate"},
     {"iam:instance-profile", "InstanceProfile", "instance-profiles", "iam list-instance-profiles",
-     "InstanceProfiles.*", "Arn"},
+     "InstanceProfiles.*", "Arn", "CreateDate"},
     // Only the tagging API lists these.
     {"elasticloadbalancing:listener", "Listener"},
     {"ec2:carrier-gateway", "CarrierGateway"},
@@ -250,7 +244,7 @@ CloudResource Named(std::string type, std::string_view id, std::string_view name
 CloudResource ClassicBalancer(std::string_view name) {
   CloudResource balancer = Named(std::string(kBalancer), name, name);
   balancer.keys = {fmt::format("ELB {}", name), fmt::format("balancer {}", name)};
-  Note(balancer, "variant", "classic");
+  balancer.Note("variant", "classic");
   return balancer;
 }
 
@@ -262,13 +256,13 @@ CloudResource OfBalancing(std::string type, std::string_view arn, std::string_vi
   if (parts.size() < 3) return resource;
   const std::string balancer = fmt::format("ELB {}/{}/{}", parts[0], parts[1], parts[2]);
   if (resource.type != kBalancer) {
-    LinkTo(resource, balancer, 0, kHasPart | kUses);
+    resource.LinkTo(balancer, 0, kHasPart | kUses);
     return resource;
   }
   resource.keys.insert(resource.keys.end(), {balancer, "balancer " + resource.name});
   const std::map<std::string_view, std::string_view> variants = {{"net", "network"},
                                                                  {"app", "application"}};
-  Note(resource, "variant", variants.contains(parts[0]) ? variants.at(parts[0]) : "gateway");
+  resource.Note("variant", variants.contains(parts[0]) ? variants.at(parts[0]) : "gateway");
   return resource;
 }
 
@@ -308,7 +302,7 @@ CloudResource FromArn(std::string_view arn) {
     resource = Named(std::move(type), arn, path.substr(path.rfind('/') + 1));
   }
   resource.place = parts[3];
-  Note(resource, "arn", arn);
+  resource.Note("arn", arn);
   return resource;
 }
 
@@ -335,6 +329,7 @@ CloudResource FromItem(const Kind& kind, Json item) {
   resource.is_gone =
       std::ranges::contains(std::array{"shutting-down", "terminated", "deleting", "deleted"},
                             Lowercase(state.IsString() ? state.Text() : state["Name"].Text()));
+  if (!kind.time_key.empty()) resource.created = item[kind.time_key].Text();
   if (kind.read) kind.read(item, resource);
   return resource;
 }

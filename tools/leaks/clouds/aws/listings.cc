@@ -1,4 +1,5 @@
 // The calls of `aws` that list an account, and how their outputs add up.
+#include <filesystem>
 #include "base/text.h"
 #include "leaks/clouds/aws/aws.h"
 
@@ -18,7 +19,7 @@ Listing Call(std::string_view name, std::string_view arguments, std::string_view
   if (name == "access-points") listing.group = "file-systems";
   if (name.starts_with("tagged")) listing.group = "tagged";
   std::vector<std::string>& words = listing.program.arguments;
-  for (const std::string_view word : Split(arguments, ' ')) words.emplace_back(word);
+  words.append_range(Words(arguments));
   if (!region.empty()) words.insert(words.end(), {"--region", std::string(region)});
   words.insert(words.end(), {"--output", "json"});
   return listing;
@@ -53,6 +54,44 @@ std::string_view DescribedBy(const CloudResource& resource) {
   return kind ? kind->listing : "";
 }
 
+// A bucket's ARN names no region, but the tagging API lists it among the resources of its own.
+void PlaceBuckets(std::span<CloudResource> tagged, const std::filesystem::path& file) {
+  const auto placed = std::ranges::find_if_not(tagged, &std::string::empty, &CloudResource::place);
+  if (placed == tagged.end() && file.filename().native().contains("global")) return;
+  for (CloudResource& resource : tagged) {
+    if (resource.type == "s3") resource.Note("region", placed == tagged.end() ? "" : placed->place);
+  }
+}
+
+// The regions that the describe calls were made in, which their output does not say.
+class DescribedRegions {
+ public:
+  DescribedRegions(const Inventory& inventory, std::string_view given) {
+    std::set<std::string, std::less<>> tagged;
+    for (const CloudResource& resource : inventory.resources) {
+      if (resource.place.empty()) continue;
+      (resource.entry == kFull ? all_ : tagged).insert(resource.place);
+      if (resource.entry == kFull) by_listing_[DescribedBy(resource)].insert(resource.place);
+    }
+    // Destroy's second region is listed only by the tagging API.
+    if (tagged.size() > 1 || inventory.listings.count("tagged") > 1)
+      std::erase_if(tagged, [](const auto& region) { return region == aws::GlobalRegion(region); });
+    if (all_.empty() && !given.empty()) all_.emplace(given);
+    if (all_.empty() && tagged.size() == 1) all_ = tagged;
+  }
+
+  const std::set<std::string, std::less<>>& Of(std::string_view listing) const {
+    static const std::set<std::string, std::less<>> kNone;
+    const auto found = by_listing_.find(listing);
+    if (found != by_listing_.end()) return found->second;
+    return all_.size() == 1 ? all_ : kNone;
+  }
+
+ private:
+  std::set<std::string, std::less<>> all_;
+  std::map<std::string_view, std::set<std::string, std::less<>>> by_listing_;
+};
+
 }  // namespace
 
 std::string_view aws::GlobalRegion(std::string_view region) {
@@ -74,11 +113,6 @@ std::vector<Listing> Aws::Listings(const Cluster& cluster) const {
   return listings;
 }
 
-Result<std::string> Aws::Accept(const Listing& /*listing*/, ProgramOutput output) const {
-  if (output.status != 0 || Trim(output.out).empty()) return std::unexpected(output.Failure());
-  return std::move(output.out);
-}
-
 bool Aws::Recognizes(std::string_view head) const {
   const auto has_key = [&](std::string_view key) {
     return !key.empty() && head.contains(fmt::format("\"{}\":", key));
@@ -93,10 +127,7 @@ bool Aws::Read(const ScannedDocument& scanned, Inventory& inventory) const {
   bool is_whole = true;
   const auto add = [&](const Field& item, CloudResource resource) {
     is_whole = is_whole && !resource.id.empty();
-    if (resource.id.empty()) return;
-    resource.file = scanned.file;
-    resource.position = scanned.document.Locate(item.path);
-    inventory.resources.push_back(std::move(resource));
+    if (!resource.id.empty()) inventory.Add(std::move(resource), scanned, item.path);
   };
   for (const aws::Kind& kind : aws::Kinds()) {
     if (kind.items.empty() || !root.value[RootKey(kind)].IsArray()) continue;
@@ -111,12 +142,14 @@ bool Aws::Read(const ScannedDocument& scanned, Inventory& inventory) const {
     is_listing = true;
     inventory.listings.emplace("tagged");
   }
+  const std::size_t first_tagged = inventory.resources.size();
   for (const Field& item : root[kTagged].Items()) {
     CloudResource resource = aws::FromArn(item.value["ResourceARN"].Text());
     resource.tags = aws::TagsOf(item.value["Tags"]);
     resource.entry = kBrief;
     add(item, std::move(resource));
   }
+  PlaceBuckets(std::span(inventory.resources).subspan(first_tagged), scanned.file);
   for (const std::string_view key :
        {"NextToken", "NextMarker", "PaginationToken", "ContinuationToken"}) {
     if (is_listing && !root.value[key].Text().empty())
@@ -133,8 +166,12 @@ void Aws::Complete(Inventory& inventory, const Cluster& cluster) const {
   const std::string_view region = cluster.destroy.Setting("region");
   auto& listings = inventory.listings;
   const bool has_tags = listings.contains("tagged");
-  // The output does not say which region it is of.
-  if (listings.count("tagged") > 1 || (has_tags && region == aws::GlobalRegion(region)))
+  const DescribedRegions described(inventory, region);
+  inventory.places = described.Of("instances");
+  const auto is_global_region = [](std::string_view one) { return one == aws::GlobalRegion(one); };
+  if (listings.count("tagged") > 1 ||
+      (has_tags &&
+       (is_global_region(region) || std::ranges::any_of(inventory.places, is_global_region))))
     listings.emplace("tagged-global");
   for (CloudResource& resource : inventory.resources) {
     const bool is_global =
@@ -143,8 +180,9 @@ void Aws::Complete(Inventory& inventory, const Cluster& cluster) const {
     if (!resource.tags && listings.contains(is_global ? "tagged-global" : "tagged"))
       resource.tags.emplace();
     if (resource.entry == kBrief && listings.contains(DescribedBy(resource)) &&
-        (resource.place.empty() || resource.place == region))
+        (resource.place.empty() || described.Of(DescribedBy(resource)).contains(resource.place)))
       resource.is_gone = true;
+    resource.is_instance = resource.type == "ec2:instance";
     if (resource.entry == kBrief && resource.name == resource.id)
       resource.name = resource.TagValue("Name").value_or(resource.id);
     for (Link& link : resource.links) {

@@ -45,7 +45,7 @@ std::vector<Lookup> BalancerLookups(const Use& use) {
 
 }  // namespace
 
-std::vector<Lookup> Aws::LookupsFor(const Use& use) const {
+std::vector<Lookup> Aws::LookupsFor(const Use& use, const Cluster& /*cluster*/) const {
   if (use.kind == Use::Kind::kInstance) return InstanceLookups(use);
   if (use.kind == Use::Kind::kService || use.kind == Use::Kind::kIngress)
     return BalancerLookups(use);

@@ -1,6 +1,4 @@
 // What the installer's Google Cloud destroyer matches, and what it then fails on.
-#include <fmt/ranges.h>
-#include <openssl/evp.h>
 #include <unordered_set>
 #include "base/text.h"
 #include "leaks/clouds/gcp/gcp.h"
@@ -8,19 +6,6 @@
 
 namespace clustermark {
 namespace {
-
-auto Details(const CloudResource& resource, std::string_view key) {
-  return resource.details |
-         std::views::filter([key](const auto& detail) { return detail.first == key; }) |
-         std::views::values;
-}
-
-// The cloud controller names what its balancers share after 16 digits of the id's MD5.
-std::string ControllerHash(std::string_view id) {
-  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
-  EVP_Q_digest(nullptr, "MD5", "-fips", id.data(), id.size(), digest.data(), nullptr);
-  return fmt::format("{:02x}", fmt::join(std::span(digest).first(8), ""));
-}
 
 class Destroyer {
  public:
@@ -30,7 +15,7 @@ class Destroyer {
       if (resource.is_instance && !OwnedLabels(resource).empty())
         labelled_instances_.insert(resource.keys.front());
       const auto targets_cluster = [&](const std::string& tag) { return tag.contains(cluster.id); };
-      if (std::ranges::any_of(Details(resource, "target"), targets_cluster))
+      if (std::ranges::any_of(resource.Details("target"), targets_cluster))
         firewalled_.insert(gcp::BalancerNameIn(resource.name));
       if (node.dependency) continue;
       for (const auto& [key, owner] : ForeignLabels(resource)) neighbours_.insert(owner);
@@ -63,7 +48,7 @@ class Destroyer {
       result.obstacle = {"it has deletion protection",
                          "Turn its deletion protection off before destroy."};
     if (type == "buckets") result.unseen = "holds on a bucket's objects";
-    const std::string_view name = CcoctlName(cluster_);
+    const std::string_view name = ClusterName(cluster_);
     if (!result.is_matched &&
         ((type == "buckets" && resource.name == fmt::format("{}-oidc", name)) ||
          resource.Detail("displayName").starts_with(fmt::format("{}-openshift-", name)))) {
@@ -101,21 +86,16 @@ class Destroyer {
     return foreign;
   }
 
-  // The first word after the id, in the names that the installer and the operators give.
-  bool HasInstallersName(const CloudResource& resource) const {
+  bool HasKnownName(const CloudResource& resource) const {
     if (!resource.name.starts_with(prefix_) || resource.type == "serviceAccounts")
       return resource.type != "disks";
-    const std::string_view rest = std::string_view(resource.name).substr(prefix_.size());
-    return IsOneOf(rest.substr(0, rest.find('-')),
-                   {"api", "apiserver", "bootstrap", "cluster", "control", "dynamic", "etcd",
-                    "health", "image", "ingress", "internal", "master", "nat", "network", "private",
-                    "public", "rhcos", "router", "worker"});
+    return HasInstallersName(resource.name, cluster_.id);
   }
 
   Ownership OwnershipOf(const CloudResource& resource) const {
     Ownership ownership{.marked = !OwnedLabels(resource).empty(),
                         .shared = resource.TagValue(mark_key_) == "shared",
-                        .has_known_name = HasInstallersName(resource) && resource.type != "routes",
+                        .has_known_name = HasKnownName(resource) && resource.type != "routes",
                         .is_infrastructure = IsOneOf(
                             resource.type, {"networks", "subnetworks", "routers", "routes"}),
                         .foreign = ForeignLabels(resource)};
@@ -139,7 +119,7 @@ class Destroyer {
       return false;
     const std::string_view name = gcp::BalancerNameIn(resource.name);
     if (name.empty() || (!is_pool && firewalled_.contains(name))) return !name.empty();
-    auto members = Details(resource, "member");
+    auto members = resource.Details("member");
     return !members.empty() && std::ranges::all_of(members, [&](const std::string& key) {
       const std::string_view member = std::string_view(key).substr(key.find('/') + 1);
       return member.starts_with(prefix_) ||
@@ -153,7 +133,7 @@ class Destroyer {
     const std::string& name = resource.name;
     if (type == "firewalls") {
       if (name.contains(cluster_.id)) return "its name contains the cluster's id";
-      return std::ranges::any_of(Details(resource, "target"),
+      return std::ranges::any_of(resource.Details("target"),
                                  [&](const std::string& tag) { return tag.starts_with(prefix_); })
                  ? "it targets the cluster's instances"
                  : "";
@@ -167,6 +147,9 @@ class Destroyer {
     if (goes_by_prefix && (name.starts_with(type == "buckets" ? bucket_prefix_ : prefix_) ||
                            resource.Detail("displayName").starts_with(prefix_)))
       return fmt::format("its name starts with {}", prefix_);
+    if (const auto domain = resource.Detail("domain");
+        !domain.empty() && domain == Setting("privateZoneDomain"))
+      return "it is a private zone of the cluster's domain";
     if (type == "disks" && name.starts_with(disk_prefix_))
       return fmt::format("its name starts with {}, as the older volume plug-in's did",
                          disk_prefix_);
@@ -232,7 +215,7 @@ class Destroyer {
   const std::string disk_prefix_ = (cluster_.id + "-dynamic").substr(0, 22);
   const std::string mark_key_ = cluster_.MarkKey();
   const std::string cluster_api_key_ = std::string(kGcpClusterApiMark) + cluster_.id;
-  const std::string hash_ = ControllerHash(cluster_.id);
+  const std::string hash_ = gcp::ControllerHash(cluster_.id);
   const std::string group_name_ = "k8s-ig--" + hash_;
   std::unordered_set<std::string_view> labelled_instances_;
   // The names of the balancers that a firewall opens to the cluster, and of those that destroy

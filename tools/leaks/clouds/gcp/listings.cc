@@ -1,6 +1,5 @@
 // The calls of `gcloud` that list a project, the shapes of their items, and the links in them.
 #include <charconv>
-#include <filesystem>
 #include "base/text.h"
 #include "leaks/clouds/gcp/gcp.h"
 
@@ -166,8 +165,14 @@ std::optional<CloudResource> ReadItem(Json item) {
   for (const auto& [key, value] : item["labels"].Members()) tags.emplace_back(key, value.Text());
   for (const Json tag : item["targetTags"].Items())
     resource.details.emplace_back("target", tag.Text());
-  for (const std::string_view key : {"visibility", "dnsName", "displayName"}) {
+  for (const std::string_view key : {"visibility", "displayName"}) {
     if (item[key].IsString()) resource.details.emplace_back(key, item[key].Text());
+  }
+  if (resource.Detail("visibility") == "private") resource.Note("domain", item["dnsName"].Text());
+  for (const Json tag : item["tags"]["items"].Items()) resource.Note("role", tag.Text());
+  for (const std::string_view key :
+       {"creationTimestamp", "createTime", "creationTime", "creation_time", "timeCreated"}) {
+    if (resource.created.empty()) resource.created = item[key].Text();
   }
   if (path.contains("regions/")) resource.details.emplace_back("regional", "yes");
   if (item["deletionProtection"].IsTrue() || item["deletionProtectionEnabled"].IsTrue())
@@ -190,7 +195,7 @@ std::vector<Listing> Gcp::Listings(const Cluster& cluster) const {
                                        "CLOUDSDK_CORE_SHOULD_PROMPT_TO_ENABLE_API=false",
                                        "CLOUDSDK_CORE_VERBOSITY=warning"}});
     std::vector<std::string>& words = listing.program.arguments;
-    for (const std::string_view word : Split(kind.arguments, ' ')) words.emplace_back(word);
+    words.append_range(Words(kind.arguments));
     if (const auto project = cluster.destroy.Setting("projectID"); !project.empty())
       words.insert(words.end(), {"--project", std::string(project)});
     words.emplace_back("--format=json");
@@ -209,15 +214,13 @@ Result<std::string> Gcp::Accept(const Listing& listing, ProgramOutput output) co
     return line.starts_with("WARNING") && !line.contains("impersonation") &&
            !line.contains("Python") && Trim(output.out) == "[]";
   };
-  if (output.status != 0 || Trim(output.out).empty() ||
-      std::ranges::any_of(Split(output.error, '\n'), hides_results))
+  if (std::ranges::any_of(Split(output.error, '\n'), hides_results))
     return std::unexpected(output.Failure());
-  return std::move(output.out);
+  return Cloud::Accept(listing, std::move(output));
 }
 
 bool Gcp::Recognizes(std::string_view head) const {
-  return Trim(head) == "[]" ||
-         (Trim(head).starts_with('[') &&
+  return (Trim(head).starts_with('[') &&
           HasMarker(head, std::to_array<std::string_view>(
                               {"/compute/", "dns#", "storage#", "storage_url", "\"projects/"}))) ||
          head.contains("\"compute#");
@@ -225,9 +228,6 @@ bool Gcp::Recognizes(std::string_view head) const {
 
 bool Gcp::Read(const ScannedDocument& scanned, Inventory& inventory) const {
   const Field root{scanned.document.root(), {}};
-  // Only its name says what an empty one is a listing of.
-  if (root.value.IsArray() && root.value.Items().empty())
-    inventory.listings.insert(std::filesystem::path(scanned.file).stem());
   std::set<std::string_view> seen;
   for (const Field& item :
        root.value.IsArray() ? std::vector(std::from_range, root.Items()) : std::vector{root}) {
@@ -236,11 +236,16 @@ bool Gcp::Read(const ScannedDocument& scanned, Inventory& inventory) const {
     if (const GcpKind* const kind = FindKind(resource->type);
         kind && seen.insert(kind->listing).second)
       inventory.listings.emplace(kind->listing);
-    resource->file = scanned.file;
-    resource->position = scanned.document.Locate(item.path);
-    inventory.resources.push_back(std::move(*resource));
+    inventory.Add(std::move(*resource), scanned, item.path);
   }
   return true;
+}
+
+void Gcp::Complete(Inventory& inventory, const Cluster& cluster) const {
+  for (const CloudResource& resource : inventory.resources) {
+    if (resource.is_instance) inventory.places.insert(resource.project);
+  }
+  if (inventory.places.empty()) inventory.places.emplace(cluster.destroy.Setting("projectID"));
 }
 
 }  // namespace clustermark

@@ -1,4 +1,6 @@
 // How a cluster's objects refer to Google Cloud's resources, and the commands that label them.
+#include <fmt/ranges.h>
+#include <openssl/evp.h>
 #include "base/text.h"
 #include "leaks/clouds/gcp/gcp.h"
 
@@ -71,6 +73,12 @@ std::string_view gcp::BalancerNameIn(std::string_view text) {
   return {};
 }
 
+std::string gcp::ControllerHash(std::string_view id) {
+  std::array<unsigned char, EVP_MAX_MD_SIZE> digest{};
+  EVP_Q_digest(nullptr, "MD5", "-fips", id.data(), id.size(), digest.data(), nullptr);
+  return fmt::format("{:02x}", fmt::join(std::span(digest).first(8), ""));
+}
+
 std::vector<Reference> gcp::PartsOfBalancer(std::string_view name, const std::string& project) {
   std::vector<Reference> parts;
   for (const char* pattern :
@@ -82,7 +90,7 @@ std::vector<Reference> gcp::PartsOfBalancer(std::string_view name, const std::st
   return parts;
 }
 
-std::vector<Lookup> Gcp::LookupsFor(const Use& use) const {
+std::vector<Lookup> Gcp::LookupsFor(const Use& use, const Cluster& /*cluster*/) const {
   if (use.kind == Use::Kind::kInstance) return InstanceLookups(use);
   if (use.kind == Use::Kind::kService || use.kind == Use::Kind::kIngress)
     return BalancerLookups(use);
