@@ -98,12 +98,48 @@ void BenchLeaks(Random& random, std::size_t count) {
       "jq length", Measure({Arguments{"jq", "length"} + files}, "1"));
 }
 
+// Half of the clusters still have a master.
+void BenchOrphans(Random& random, std::size_t count, std::size_t clusters) {
+  const Scratch folder;
+  json instances;
+  json volumes;
+  json groups;
+  for (std::size_t cluster = 0; cluster < clusters; ++cluster) {
+    const std::string id = RandomWord(random, 8) + "-" + RandomWord(random, 5);
+    for (std::size_t i = 0; i < count / clusters; ++i) {
+      const std::string word = RandomWord(random, 17);
+      const Tags tags = {{"Name", fmt::format("{}-{}-{}", id, i == 0 ? "master" : "worker", word)},
+                         {"kubernetes.io/cluster/" + id, "owned"}};
+      const std::string created = fmt::format("2026-01-01T00:{}:00+00:00", 10 + (random() % 50));
+      if (i % 5 == 1) {
+        groups.push_back(AwsGroup("sg-" + word, word, tags));
+      } else if (i % 5 == 0 && cluster % 2 == 0) {
+        instances.push_back(Set(AwsInstance("i-" + word, tags), "/LaunchTime", created));
+      } else {
+        volumes.push_back(Set(AwsVolume("vol-" + word, tags), "/CreateTime", created));
+      }
+    }
+  }
+  const Arguments files = {folder.Write("instances.json", AwsReservations(instances).dump(4)),
+                           folder.Write("volumes.json", json({{"Volumes", volumes}}).dump(4)),
+                           folder.Write("groups.json", json({{"SecurityGroups", groups}}).dump(4))};
+  const Cost by_jq = Measure({Arguments{"jq", "length"} + files}, "1");
+  for (const std::string format : {"text", "json"}) {
+    PrintComparison(
+        fmt::format("orphans, {} resources of {} clusters, as {}", count, clusters, format),
+        Measure({Arguments{CLUSTERMARK_BINARY, "orphans", "-o", format, "--inventory"} + files},
+                format == "text" ? fmt::format("{} orphaned", clusters / 2) : "\"orphaned\""),
+        "jq length", by_jq);
+  }
+}
+
 }  // namespace
 
 void BenchFiles(Random& random) {
   PrintComparisonHead();
   for (const std::size_t count : {1000, 10'000}) BenchManifests(random, count);
   for (const std::size_t count : {10'000, 100'000}) BenchLeaks(random, count);
+  for (const std::size_t count : {10'000, 100'000}) BenchOrphans(random, count, count / 200);
 }
 
 }  // namespace clustermark::test

@@ -114,5 +114,30 @@ TEST(ForecastOnAzure, WhatIsNotListedIsNamed) {
               Exits(2, "one page of a longer listing"));
 }
 
+TEST(OrphansOnAzure, AGroupGivesItsContentsToItsCluster) {
+  const json tags = {{"kubernetes.io_cluster.old-b2c4d", "owned"}};
+  const std::vector<json> listings = {
+      {Vm(kOwn, "prod-x7k2p-master-0"), Disk("SUPPLIED", "pvc-1"), Disk("storage", "pvc-2", tags),
+       Disk("storage", "unrelated")},
+      {Group("Supplied", tags), Group(kOwn), Group("storage")},
+      One(Set(Disk("supplied", "pvc-1"), "/diskSizeGb", 64))};
+  const Outcome outcome = Orphans(listings);
+  EXPECT_THAT(States(outcome), ElementsAre(Pair("old-b2c4d", "orphaned"), Pair(kId, "live")));
+  EXPECT_THAT(Leftovers(outcome, "old-b2c4d"),
+              ElementsAre(Pair("Supplied", "deleted"), Pair("pvc-1", "deleted"),
+                          Pair("pvc-2", "survives")));
+  EXPECT_THAT(Orphans(listings, {}), Exits(1, "64 GiB"));
+  EXPECT_EQ(json::parse(Orphans(listings, {"--id", "old-b2c4d", "-o", "metadata"}).out)["azure"],
+            json({{"cloudName", "AzurePublicCloud"},
+                  {"region", "eastus"},
+                  {"resourceGroupName", "Supplied"}}));
+}
+
+TEST(OrphansOnAzure, AListingOfDisksOrOfAnotherGroupShowsNoOrphan) {
+  const json disk = Disk("storage", "pvc-2", {{kOwned, "owned"}});
+  EXPECT_THAT(States(Orphans({One(disk)})), ElementsAre(Pair(kId, "unsure")));
+  EXPECT_THAT(Orphans({One(Set(disk, "/diskSizeGb", 64))}), Exits(2, "az resource list"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -142,5 +142,22 @@ TEST(ForecastOnOpenStack, AnOlderClientsTextsAreReadAndAShortListingIsRefused) {
               Exits(2, "not the whole JSON output of a list command"));
 }
 
+TEST(OrphansOnOpenStack, MarksAndNamesGiveTheCluster) {
+  const json old = {{"cinder.csi.openstack.org/cluster", "old-b2c4d"}};
+  const std::vector<json> listings = {
+      One(Server("prod-x7k2p-master-0")),
+      {Volume("pvc-1", old), Volume("old-b2c4d-master-0-root"), Volume("other"),
+       Volume("pvc-2", {{"cinder.csi.openstack.org/cluster", "kubernetes"}})},
+      One(Snapshot("nightly", "pvc-1", json::object()))};
+  const Outcome outcome = Orphans(listings);
+  EXPECT_THAT(States(outcome), ElementsAre(Pair("kubernetes", "unsure"),
+                                           Pair("old-b2c4d", "orphaned"), Pair(kId, "live")));
+  EXPECT_THAT(Leftovers(outcome, "old-b2c4d"),
+              ElementsAre(Pair("old-b2c4d-master-0-root", "deleted"), Pair("pvc-1", "blocks")));
+  EXPECT_EQ(json::parse(Orphans(listings, {"--id", "old-b2c4d", "--cloud", "lab", "-o", "metadata"})
+                            .out)["openstack"],
+            json({{"cloud", "lab"}, {"identifier", {{"openshiftClusterID", "old-b2c4d"}}}}));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -117,5 +117,45 @@ TEST(ForecastOnVSphere, ADiskOnAMachineAndARetainedVolumeAreCollateral) {
   EXPECT_THAT(Commands(Leaks("VSphere", {MachineOn(1), kept}, listings, "script")), IsEmpty());
 }
 
+TEST(OrphansOnVSphere, ATemplateKeepsNoClusterAliveButAnyMachineOnItsVolumeMay) {
+  const json image = Set(Vm(2, "old-b2c4d-rhcos-generated"), "/config/template", true);
+  const auto with = [&](const json& disks) {
+    return Orphans({Machines({Vm(1, "prod-x7k2p-master-0"), image, Vm(3, "node-1", disks)}),
+                    Volumes("pvc-1", "old-b2c4d"), One("VirtualMachine:vm-2")});
+  };
+  EXPECT_THAT(States(with(json::array())),
+              ElementsAre(Pair("old-b2c4d", "orphaned"), Pair(kId, "live")));
+  EXPECT_THAT(Leftovers(with(json::array()), "old-b2c4d"),
+              ElementsAre(Pair("old-b2c4d-rhcos-generated", "deleted"), Pair("pvc-1", "deleted")));
+  EXPECT_EQ(States(with(AttachedVolume("pvc-1")))["old-b2c4d"], "unsure");
+}
+
+TEST(OrphansOnVSphere, NoLoginIsPrintedFromAWholeOrABrokenFile) {
+  const Scratch folder;
+  const std::string whole = R"({"clusterName": "old", "clusterID": "1", "infraID": "old-b2c4d",
+    "vsphere": {"vCenter": "vc.example.com", "username": "hidden-user", "password": "hidden-word",
+    "VCenters": [{"vCenter": "vc.example.com", "username": "hidden-user", "password": "hidden-word"}]}})";
+  folder.Write("cloud/machines.json", Machines(nullptr).dump());
+  folder.Write("cloud/volumes.json", Volumes("pvc-1", "old-b2c4d").dump());
+  const std::string dump = folder.Write("dump.json", MachineOn(1).dump());
+  for (const std::string& text :
+       {whole, whole.substr(0, whole.find("-word") + 2),
+        std::regex_replace(whole, std::regex("\"hidden-word\""), "*hidden-word"),
+        std::regex_replace(whole, std::regex("-word"), R"(\q-word)")}) {
+    const std::string file = folder.Write("metadata.json", text);
+    for (const Arguments& command : {Arguments{"orphans", "-o", "metadata", "--infrastructure"},
+                                     Arguments{"orphans", "-o", "json", "--inventory"},
+                                     Arguments{"leaks", dump, "--infrastructure"}}) {
+      const Outcome outcome =
+          Clustermark(command + Arguments{file, "--inventory", folder.Path("cloud")});
+      EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr("hidden"))) << text;
+    }
+  }
+  EXPECT_THAT(
+      Clustermark({"orphans", "-o", "metadata", "--infrastructure",
+                   folder.Write("metadata.json", whole), "--inventory", folder.Path("cloud")}),
+      Exits(1, R"("vCenter": "vc.example.com")"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

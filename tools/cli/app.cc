@@ -13,8 +13,8 @@ namespace {
 
 // In the order of help.
 constexpr std::array kCommands = {
-    MakeServe, MakeCerts,   MakeCheck,   MakeMutate, MakeReplay,    MakeAudit,     MakeBackfill,
-    MakeLeaks, MakeExplain, MakeRelease, MakeDoctor, MakeUninstall, MakeCompletion};
+    MakeServe, MakeCerts,   MakeCheck,   MakeMutate,  MakeReplay, MakeAudit,     MakeBackfill,
+    MakeLeaks, MakeOrphans, MakeExplain, MakeRelease, MakeDoctor, MakeUninstall, MakeCompletion};
 
 CLI::Validator NotEmpty() {
   return {[](const std::string& text) { return text.empty() ? "the value is empty" : ""; }, ""};

@@ -27,6 +27,20 @@ void DefineKubeFlags(Flags& flags, KubeFlags& kube) {
   flags.Add({"--context", "NAME", "The kubeconfig's context"}, kube.context);
 }
 
+Result<Cluster> WithPlatform(Cluster cluster, std::string_view flag) {
+  if (flag.empty()) return cluster;
+  const Platform* const platform = FindPlatform(flag);
+  if (!platform) {
+    return Fail("--platform is {}; expected one of {}", Quote(flag),
+                fmt::join(Platforms() | std::views::transform(&Platform::name), ", "));
+  }
+  if (!cluster.platform.empty() && cluster.platform != platform->name) {
+    return Fail("--platform is {}, but the cluster's is {}", platform->name, cluster.platform);
+  }
+  cluster.platform = platform->name;
+  return cluster;
+}
+
 void IdentityFlags::Define(Flags& flags) {
   flags.Add({"--infrastructure-name", "ID", "The cluster's id; by default the cluster is asked"},
             name_);
@@ -76,17 +90,7 @@ Result<Cluster> IdentityFlags::Complete(Cluster cluster) const {
         "by it. If you know the id, give it with --infrastructure-name");
   }
   if (const auto valid = ValidateClusterId(cluster.id); !valid) return Propagate(valid);
-  if (platform_.empty()) return cluster;
-  const Platform* const platform = FindPlatform(platform_);
-  if (!platform) {
-    return Fail("--platform is {}; expected one of {}", Quote(platform_),
-                fmt::join(Platforms() | std::views::transform(&Platform::name), ", "));
-  }
-  if (!cluster.platform.empty() && cluster.platform != platform->name) {
-    return Fail("--platform is {}, but the cluster's is {}", platform->name, cluster.platform);
-  }
-  cluster.platform = platform->name;
-  return cluster;
+  return WithPlatform(std::move(cluster), platform_);
 }
 
 Result<Cluster> IdentityFlags::AgreeWith(const SourcedCluster& own) {

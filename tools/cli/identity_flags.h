@@ -14,6 +14,8 @@
 namespace clustermark {
 
 void DefineKubeFlags(Flags& flags, KubeFlags& kube);
+// Applies the value of --platform, if there is one.
+Result<Cluster> WithPlatform(Cluster cluster, std::string_view flag);
 
 class IdentityFlags {
  public:

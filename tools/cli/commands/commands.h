@@ -16,6 +16,7 @@ std::unique_ptr<Command> MakeDoctor();
 std::unique_ptr<Command> MakeExplain();
 std::unique_ptr<Command> MakeLeaks();
 std::unique_ptr<Command> MakeMutate();
+std::unique_ptr<Command> MakeOrphans();
 std::unique_ptr<Command> MakeRelease();
 std::unique_ptr<Command> MakeReplay();
 std::unique_ptr<Command> MakeServe();

@@ -38,7 +38,7 @@ class LeaksCommand final : public Command {
     const bool is_live = has_listings && dump.empty() &&
                          (paths_.paths.empty() || (inventory_.empty() && collect_.empty()));
     const auto policy = FindPolicy(is_live, dump);
-    if (!policy) return Propagate(policy);
+    if (!policy) return PointToOrphans(policy.error());
     const Cluster& cluster = policy->cluster;
     if (!has_listings) {
       if (report_.format != "text")
@@ -51,7 +51,7 @@ class LeaksCommand final : public Command {
     const auto ask_cluster = [](const auto& client) { return FindUsage(LiveSource(*client)); };
     const Result<Usage> usage =
         is_live ? identity_.Client().and_then(ask_cluster) : FindUsage(DumpSource(dump));
-    if (!usage) return Propagate(usage);
+    if (!usage) return PointToOrphans(usage.error());
     if (!collect_.empty()) {
       const auto paths = Collect(cluster, collect_, ShowProgress);
       if (!paths) return Propagate(paths);
@@ -66,7 +66,7 @@ class LeaksCommand final : public Command {
       return NameListings(cluster, are_whole);
     }
     auto leaks = FindLeaks(std::move(*read), *usage, *policy, identity_.is_confirmed());
-    if (!leaks) return Propagate(leaks);
+    if (!leaks) return PointToOrphans(leaks.error());
     leaks->report.NotePolicy(*policy);
     if (report_.format == "script") Print(AsScript(leaks->repairs, leaks->report));
     const Exit status =
@@ -75,6 +75,11 @@ class LeaksCommand final : public Command {
   }
 
  private:
+  static std::unexpected<std::string> PointToOrphans(std::string_view cause) {
+    return Fail("{}{} For a cluster that is gone, use `clustermark orphans --id ID`", cause,
+                cause.ends_with('?') || cause.ends_with('.') ? "" : ".");
+  }
+
   static Exit NameListings(const Cluster& cluster, bool are_whole) {
     PrintErrorLine("error: {}leaks reads the output of these commands:",
                    are_whole ? "the listings hold no resource; " : "");

@@ -1,0 +1,17 @@
+// The forms that a search for orphans can take.
+#pragma once
+
+#include "base/printout.h"
+#include "orphans/orphans.h"
+
+namespace clustermark {
+
+// A line for each cluster; or, for the one that was asked about, what is left of it.
+Printout OrphansAsText(const Orphans& orphans, Time now);
+std::string OrphansAsJson(const Orphans& orphans);
+
+// The metadata.json with which destroy removes the cluster that was asked about. It is refused
+// unless that is certainly an orphan, and its destroy harms no other.
+Result<std::string> AsMetadata(const Orphans& orphans);
+
+}  // namespace clustermark
