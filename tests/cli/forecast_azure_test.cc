@@ -139,5 +139,13 @@ TEST(OrphansOnAzure, AListingOfDisksOrOfAnotherGroupShowsNoOrphan) {
   EXPECT_THAT(Orphans({One(Set(disk, "/diskSizeGb", 64))}), Exits(2, "az resource list"));
 }
 
+TEST(OrphansOnAzure, AnEmptyGroupNameInTheMetadataLeavesItToTheTag) {
+  const json metadata = {{"infraID", kId}, {"azure", {{"resourceGroupName", ""}}}};
+  const std::vector<json> listings = {One(Disk("team", "pvc-1")),
+                                      One(Group("team", {{kOwned, "owned"}})), metadata};
+  EXPECT_THAT(Leftovers(Orphans(listings), kId),
+              ElementsAre(Pair("pvc-1", "deleted"), Pair("team", "deleted")));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -9,7 +9,7 @@ namespace {
 void ReadSection(Json section, DestroyMetadata& destroy) {
   for (const auto& [key, value] : section.Members()) {
     // vSphere's and Nutanix's sections hold a login, which must reach no report or log.
-    if (value.IsString() && !IsOneOf(Lowercase(key), {"username", "password"}))
+    if (!value.Text().empty() && !IsOneOf(Lowercase(key), {"username", "password"}))
       destroy.settings.emplace(key, value.Text());
   }
   for (const Json filter : section["identifier"].Items()) {
