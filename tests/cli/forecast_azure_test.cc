@@ -137,6 +137,11 @@ TEST(OrphansOnAzure, AListingOfDisksOrOfAnotherGroupShowsNoOrphan) {
   const json disk = Disk("storage", "pvc-2", {{kOwned, "owned"}});
   EXPECT_THAT(States(Orphans({One(disk)})), ElementsAre(Pair(kId, "unsure")));
   EXPECT_THAT(Orphans({One(Set(disk, "/diskSizeGb", 64))}), Exits(2, "az resource list"));
+  EXPECT_EQ(States(Orphans({One(disk), One(Group(kOwn))}))[kId], "unsure");
+  EXPECT_EQ(States(Orphans({One(disk), One(Group("storage"))}))[kId], "orphaned");
+  const json address = With(Item(kOwn, "Network/publicIPAddresses", "prod-x7k2p-pip"),
+                            R"({"createdTime": null, "ipAddress": "192.0.2.1"})");
+  EXPECT_THAT(Orphans({One(address)}), Exits(2, "az resource list"));
 }
 
 TEST(OrphansOnAzure, AnEmptyGroupNameInTheMetadataLeavesItToTheTag) {

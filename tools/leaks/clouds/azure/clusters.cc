@@ -60,15 +60,17 @@ void Azure::Attribute(std::span<const CloudResource> resources, Owners& owners) 
 void Azure::Locate(Footprint& footprint, const Inventory& inventory) const {
   DestroyMetadata& destroy = footprint.cluster.destroy;
   const std::string group = Lowercase(destroy.Setting("resourceGroupName"));
+  bool group_may_exist = !inventory.listings.contains("groups");
   for (const std::size_t index : footprint.resources) {
     const CloudResource& resource = inventory.resources[index];
+    group_may_exist = group_may_exist || resource.type == azure::kGroup;
     if (!resource.place.empty() && resource.place != "global")
       destroy.settings.emplace("region", resource.place);
     if (resource.type == azure::kGroup && !resource.Detail("manager").empty())
       footprint.other_kind = "a service such as ARO manages its resource group";
   }
   if (!inventory.is_collected && inventory.places.size() == 1 &&
-      !inventory.places.contains(group) && !inventory.listings.contains("groups")) {
+      !inventory.places.contains(group) && group_may_exist) {
     footprint.elsewhere = fmt::format(
         "the listings are all of the resource group {}, and its machines would be in another",
         Quote(*inventory.places.begin()));

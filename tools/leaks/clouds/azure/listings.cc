@@ -62,14 +62,28 @@ Json Property(Json item, std::string_view key) {
   return item[key].IsUnset() ? item["properties"][key] : item[key];
 }
 
-// Empty for an item that says no more than `az resource list` does.
-std::string_view OwnListingOf(Json item, const CloudResource& resource) {
+// A listing of one kind, such as `az network nic list`, has that kind's own fields, and so shows
+// nothing of the machines.
+bool IsGeneric(Json item) {
+  const auto is_generic = [](const auto& member) {
+    const auto& [key, value] = member;
+    return IsOneOf(key, {"changedTime", "extendedLocation", "id", "identity", "kind", "location",
+                         "managedBy", "name", "plan", "properties", "provisioningState",
+                         "resourceGroup", "sku", "tags", "type", "zones"});
+  };
+  // Resource Graph's rows have a subscriptionId.
+  return !item["createdTime"].IsMissing() || !item["subscriptionId"].IsMissing() ||
+         std::ranges::all_of(item.Members(), is_generic);
+}
+
+// Empty for a listing of some other kind.
+std::string_view ListingOf(Json item, const CloudResource& resource) {
   if (resource.type == azure::kGroup) return "groups";
   if (resource.type == azure::kLock) return "locks";
   const bool has_details =
       std::ranges::any_of(std::array{"diskSizeGb", "diskSizeGB", "diskState", "creationData"},
                           [&](std::string_view key) { return !item[key].IsMissing(); });
-  if (!has_details) return item["hardwareProfile"].IsObject() ? "machines" : "";
+  if (!has_details) return IsGeneric(item) ? "resources" : "";
   return resource.kind == "Snapshot" ? "snapshots" : "disks";
 }
 
@@ -133,9 +147,10 @@ bool Azure::Read(const ScannedDocument& scanned, Inventory& inventory) const {
        list.value.IsArray() ? std::vector(std::from_range, list.Items()) : std::vector{root}) {
     std::optional<CloudResource> resource = ReadItem(item.value);
     if (!resource) return false;
-    const std::string_view listing = OwnListingOf(item.value, *resource);
-    if (listing.empty() && IsOneOf(resource->kind, {"Disk", "Snapshot"})) resource->entry = kBrief;
-    if (list.value.IsArray()) seen.insert(listing.empty() ? "resources" : listing);
+    const std::string_view listing = ListingOf(item.value, *resource);
+    if (listing == "resources" && IsOneOf(resource->kind, {"Disk", "Snapshot"}))
+      resource->entry = kBrief;
+    if (list.value.IsArray() && !listing.empty()) seen.insert(listing);
     inventory.Add(std::move(*resource), scanned, item.path);
   }
   for (const std::string_view listing : seen) inventory.listings.emplace(listing);
