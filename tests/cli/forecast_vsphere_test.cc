@@ -139,13 +139,14 @@ TEST(OrphansOnVSphere, NoLoginIsPrintedFromAWholeOrABrokenFile) {
   folder.Write("cloud/volumes.json", Volumes("pvc-1", "old-b2c4d").dump());
   const std::string dump = folder.Write("dump.json", MachineOn(1).dump());
   for (const std::string& text :
-       {whole, whole.substr(0, whole.find("-word") + 2),
+       {whole, json(whole).dump(), whole.substr(0, whole.find("-word") + 2),
         std::regex_replace(whole, std::regex("\"hidden-word\""), "*hidden-word"),
         std::regex_replace(whole, std::regex("-word"), R"(\q-word)")}) {
     const std::string file = folder.Write("metadata.json", text);
-    for (const Arguments& command : {Arguments{"orphans", "-o", "metadata", "--infrastructure"},
-                                     Arguments{"orphans", "-o", "json", "--inventory"},
-                                     Arguments{"leaks", dump, "--infrastructure"}}) {
+    for (const Arguments& command :
+         {Arguments{"orphans", "-o", "metadata", "--infrastructure"},
+          Arguments{"orphans", "-o", "json", "--inventory"}, Arguments{"orphans", "--live-from"},
+          Arguments{"leaks", dump, "--infrastructure"}}) {
       const Outcome outcome =
           Clustermark(command + Arguments{file, "--inventory", folder.Path("cloud")});
       EXPECT_THAT(outcome.out + outcome.err, Not(HasSubstr("hidden"))) << text;

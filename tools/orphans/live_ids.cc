@@ -45,7 +45,10 @@ Result<> AddIds(Json value, Ids& ids) {
       return Fail("expected ids, Infrastructures, ClusterDeployments or HostedClusters");
     id = cluster->id;
   }
-  return ValidateClusterId(id).transform([&] { ids.insert(id); });
+  // The text is not quoted, since it may be a whole metadata.json with its password.
+  if (!ValidateClusterId(id)) return Fail("it holds text that is no cluster's id");
+  ids.insert(id);
+  return {};
 }
 
 Result<Ids> Parse(const std::string& text) {
