@@ -219,5 +219,11 @@ TEST(Orphans, FindsWhatTheRealDestroyerLeft) {
   }
 }
 
+TEST(Orphans, ASlipOfCaseHidesNeitherALiveClusterNorALeftover) {
+  EXPECT_THAT(Orphans({Leftover(), kNoInstances}, {"--live", "OLD-b2c4d"}), Exits(0, "1 live"));
+  EXPECT_THAT(Orphans({Leftover(), kNoInstances}, {"--id", "OLD-b2c4d"}),
+              Exits(2, R"(spell that id "old-b2c4d")"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

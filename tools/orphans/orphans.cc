@@ -19,11 +19,11 @@ void NoteCoverage(const Account& account, const Question& question, const Cluste
         {.message = fmt::format("not listed, so not searched: {}; --collect lists them all",
                                 fmt::join(missing, ", "))});
   }
-  std::vector<std::string> unseen;
-  for (const std::string& id : question.live) {
-    const Footprint* const footprint = account.owners.Find(id);
-    if (!footprint || footprint->resources.empty()) unseen.push_back(Quote(id));
+  auto live = question.live;
+  for (const Footprint& footprint : account.owners.footprints()) {
+    if (!footprint.resources.empty()) live.erase(Lowercase(footprint.cluster.id));
   }
+  const std::vector<std::string> unseen(std::from_range, live | std::views::transform(Quote));
   if (!unseen.empty()) {
     report.notes.push_back(
         {.message =
@@ -53,6 +53,10 @@ Orphans FindOrphans(Listings listings, const Question& question) {
   CompleteInventory(listings, place, report);
   const Account account(listings, place);
   const std::deque<Footprint>& footprints = account.owners.footprints();
+  if (const std::string lower = Lowercase(place.id);
+      lower != place.id && account.owners.Find(lower))
+    report.errors.push_back(
+        {.message = fmt::format("the listings spell that id {}", Quote(lower))});
   const std::string unknown_instances = WhyInstancesAreUnknown(account, report);
   const Footprint* const asked = account.owners.Find(question.cluster.id);
 

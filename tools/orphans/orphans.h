@@ -25,6 +25,7 @@ struct FoundCluster {
 struct Question {
   // The one cluster that is asked about. With no id it holds only the place of the listings.
   Cluster cluster;
+  // In lower case, so that a slip of case leaves no running cluster unprotected.
   std::set<std::string, std::less<>> live;
   Time now;
 };

@@ -104,7 +104,8 @@ FoundCluster Judge(const Footprint& footprint, const Account& account, const Que
     found.reason = reason;
     return found;
   };
-  if (question.live.contains(footprint.cluster.id)) return as(State::kLive, "it was given as live");
+  if (question.live.contains(Lowercase(footprint.cluster.id)))
+    return as(State::kLive, "it was given as live");
   if (control_plane)
     return as(State::kLive, "it has the control-plane instance " + control_plane->name);
   if (!footprint.other_kind.empty()) return as(State::kUnsure, footprint.other_kind);

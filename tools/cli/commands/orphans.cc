@@ -1,4 +1,5 @@
 #include "orphans/orphans.h"
+#include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/output.h"
@@ -61,12 +62,12 @@ class OrphansCommand final : public Command {
     for (const std::string& id : live_) {
       if (const auto valid = ValidateClusterId(id); !valid)
         return Fail("--live: {}", valid.error());
-      question.live.insert(id);
+      question.live.insert(Lowercase(id));
     }
     for (const std::string& file : live_files_) {
-      auto ids = ReadLiveIds(file);
+      const auto ids = ReadLiveIds(file);
       if (!ids) return Propagate(ids);
-      question.live.merge(*ids);
+      question.live.insert_range(*ids | std::views::transform(Lowercase));
     }
     auto listings = FindListings(question.cluster);
     if (!listings) return Propagate(listings);
