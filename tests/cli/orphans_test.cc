@@ -225,5 +225,13 @@ TEST(Orphans, ASlipOfCaseHidesNeitherALiveClusterNorALeftover) {
               Exits(2, R"(spell that id "old-b2c4d")"));
 }
 
+TEST(Orphans, AnOrdinaryNameMakesNoOrphan) {
+  const std::vector<json> listings = {{GcpInstance("stranger"), GcpDisk("web-https-health-check"),
+                                       GcpDisk("billing-sqldb-master-backup")}};
+  EXPECT_THAT(States(Orphans(listings)), ElementsAre(Pair("billing-sqldb", "unsure")));
+  EXPECT_THAT(Orphans(listings, {"--id", "billing-sqldb", "-o", "metadata"}),
+              Exits(2, "may be a word"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

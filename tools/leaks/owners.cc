@@ -12,6 +12,12 @@ constexpr std::string_view kSuffixAlphabet = "bcdfghjklmnpqrstvwxz2456789";
 }  // namespace
 
 Footprint* Owners::Define(std::string_view id) {
+  Footprint* const footprint = Guess(id);
+  if (footprint) footprint->is_guessed = false;
+  return footprint;
+}
+
+Footprint* Owners::Guess(std::string_view id) {
   if (Footprint* const known = Find(id); known || id.empty()) return known;
   Footprint& footprint = footprints_.emplace_back(Cluster{.id = std::string(id)});
   return by_id_[footprint.cluster.id] = &footprint;
@@ -40,7 +46,8 @@ std::string_view IdInName(std::string_view name) {
   for (auto dash = name.find('-', 1); dash <= kLongestName; dash = name.find('-', dash + 1)) {
     const std::string_view id = name.substr(0, dash + 1 + kSuffixSize);
     if (id.find_first_not_of(kSuffixAlphabet, dash + 1) == std::string_view::npos &&
-        HasInstallersName(name, id))
+        HasInstallersName(name, id) &&
+        !IsOneOf(id.substr(dash + 1), {"http2", "https", "mssql", "pgsql", "rdbms", "smtps"}))
       return id;
   }
   return {};

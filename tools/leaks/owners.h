@@ -18,6 +18,8 @@ struct Footprint {
   std::string other_kind;
   // A clause that says why its instances may be where no listing looked.
   std::string elsewhere;
+  // No mark and no metadata.json has its id.
+  bool is_guessed = true;
 };
 
 class Owners {
@@ -26,6 +28,8 @@ class Owners {
 
   // Makes the id known. Null for an empty one.
   Footprint* Define(std::string_view id);
+  // The same, where only a name suggests the id.
+  Footprint* Guess(std::string_view id);
   // These give only known ids, or else null.
   Footprint* Find(std::string_view id) const;
   // By the longest id that the name starts with, before a dash or its end.

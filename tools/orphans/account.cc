@@ -46,7 +46,7 @@ Account::Account(const Listings& listings, const Cluster& given)
     if (Footprint* const known = owners.Define(metadata.id))
       known->cluster.destroy = metadata.destroy;
   }
-  owners.Define(given.id);
+  owners.Guess(given.id);
   cloud.Attribute(inventory.resources, owners);
   AttributeInstances(inventory.resources, owners);
   AttributeParts(graph, owners);

@@ -46,11 +46,27 @@ std::string OutsideUser(const Footprint& footprint, const Account& account) {
   return "";
 }
 
+std::ptrdiff_t CountInstallersNames(const Footprint& footprint, const Account& account) {
+  return std::ranges::count_if(footprint.resources, [&](std::size_t index) {
+    return HasInstallersName(account.inventory.resources[index].name, footprint.cluster.id);
+  });
+}
+
+// As in `billing-sqldb-api`. An install leaves many names, and most suffixes have a digit.
+bool MayBeAWord(const Footprint& footprint, const Account& account) {
+  const std::string_view id = footprint.cluster.id;
+  return footprint.is_guessed &&
+         id.find_first_of("0123456789", id.rfind('-') + 1) == std::string_view::npos &&
+         CountInstallersNames(footprint, account) < 3;
+}
+
 // Empty if nothing casts doubt on a cluster that has no instance.
 std::string DoubtOfDeath(const Footprint& footprint, const Account& account,
                          std::optional<Duration> youngest) {
   if (!footprint.elsewhere.empty()) return footprint.elsewhere;
   if (std::string user = OutsideUser(footprint, account); !user.empty()) return user;
+  if (MayBeAWord(footprint, account))
+    return "only a name suggests this id, and its suffix may be a word";
   if (youngest && *youngest < kInstallTime) {
     return fmt::format("its newest resource is only {} old, as during an install",
                        FormatAge(*youngest));

@@ -84,7 +84,7 @@ void NoteOtherKinds(std::size_t index, const CloudResource& resource, Owners& ow
 
 void Aws::Attribute(std::span<const CloudResource> resources, Owners& owners) const {
   for (const auto& [index, resource] : std::views::enumerate(resources)) {
-    if (!aws::IdOfProfile(resource).empty()) owners.Define(IdInName(resource.name));
+    if (!aws::IdOfProfile(resource).empty()) owners.Guess(IdInName(resource.name));
     if (!resource.tags) continue;
     for (const auto& [key, value] : *resource.tags)
       owners.Assign(index, owners.Define(IdInTag(resource, {key, value})));

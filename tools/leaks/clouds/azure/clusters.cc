@@ -31,7 +31,7 @@ std::string_view azure::OwnerOfGroup(const CloudResource& group) {
 
 void Azure::Attribute(std::span<const CloudResource> resources, Owners& owners) const {
   for (const auto& [index, resource] : std::views::enumerate(resources)) {
-    if (resource.type == azure::kGroup) owners.Define(azure::OwnerOfGroup(resource));
+    if (resource.type == azure::kGroup) owners.Guess(azure::OwnerOfGroup(resource));
     for (const std::string_view id : azure::OwnedTags(resource) | std::views::values)
       owners.Assign(index, owners.Define(id));
   }

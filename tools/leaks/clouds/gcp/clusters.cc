@@ -49,8 +49,8 @@ Footprint* FindByName(const CloudResource& resource, const Owners& owners,
 void Gcp::Attribute(std::span<const CloudResource> resources, Owners& owners) const {
   for (const auto& [index, resource] : std::views::enumerate(resources)) {
     AttributeByLabel(index, resource, owners);
-    owners.Define(IdInName(resource.name));
-    for (const std::string_view tag : resource.Details("target")) owners.Define(IdInName(tag));
+    owners.Guess(IdInName(resource.name));
+    for (const std::string_view tag : resource.Details("target")) owners.Guess(IdInName(tag));
   }
   OwnerByName by_hash;
   for (Footprint& known : owners.footprints())

@@ -25,7 +25,7 @@ void OpenStack::Attribute(std::span<const CloudResource> resources, Owners& owne
     return IsOneOf(resource.kind, {"Volume", "ServerGroup"});
   };
   for (const auto& [index, resource] : std::views::enumerate(resources)) {
-    if (goes_by_name(resource)) owners.Define(IdInName(resource.name));
+    if (goes_by_name(resource)) owners.Guess(IdInName(resource.name));
     owners.Assign(index, owners.Define(openstack::ControllersCluster(resource)));
     if (!resource.tags) continue;
     for (const auto& [key, value] : *resource.tags) {

@@ -18,7 +18,7 @@ void VSphere::Attribute(std::span<const CloudResource> resources, Owners& owners
   for (const auto& [index, resource] : std::views::enumerate(resources)) {
     for (const std::string_view id : vsphere::OwnersOf(resource))
       owners.Assign(index, owners.Define(id));
-    if (resource.type == "VirtualMachine") owners.Define(IdInName(resource.name));
+    if (resource.type == "VirtualMachine") owners.Guess(IdInName(resource.name));
   }
   for (const auto& [index, resource] : std::views::enumerate(resources)) {
     Footprint* const owner = owners.FindByPrefix(resource.name);
