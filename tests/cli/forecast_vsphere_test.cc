@@ -158,5 +158,13 @@ TEST(OrphansOnVSphere, NoLoginIsPrintedFromAWholeOrABrokenFile) {
       Exits(1, R"("vCenter": "vc.example.com")"));
 }
 
+TEST(OrphansOnVSphere, AControlPlaneThatWasMadeByHandMayBeAnyClusters) {
+  const auto beside = [](const std::string& name) {
+    return States(Orphans({Machines(One(Vm(1, name))), Volumes("pvc-1", kId)}))[kId];
+  };
+  EXPECT_EQ(beside("master-0"), "unsure");
+  EXPECT_EQ(beside("jenkins-master"), "orphaned");
+}
+
 }  // namespace
 }  // namespace clustermark::test

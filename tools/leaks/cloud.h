@@ -110,6 +110,8 @@ class Cloud {
     bool needs_place = false;
     // Its tool can print an empty listing, and succeed, when the call failed.
     bool hides_failures = false;
+    // A node that was made by hand works there with no mark.
+    bool has_unmarked_nodes = false;
     // What the user must add to a metadata.json of ours.
     std::string_view metadata_needs;
   };

@@ -1,4 +1,5 @@
 #include "orphans/account.h"
+#include <regex>
 
 namespace clustermark {
 namespace {
@@ -28,6 +29,11 @@ void AttributeParts(const Graph& graph, Owners& owners) {
   }
 }
 
+bool IsNumberedMaster(const CloudResource& instance) {
+  static const std::regex kName("(master|control-?plane)-?[0-9]", std::regex::icase);
+  return std::regex_search(instance.name, kName);
+}
+
 }  // namespace
 
 Account::Account(const Listings& listings, const Cluster& given)
@@ -50,6 +56,11 @@ Account::Account(const Listings& listings, const Cluster& given)
   cloud.Attribute(inventory.resources, owners);
   AttributeInstances(inventory.resources, owners);
   AttributeParts(graph, owners);
+  for (const auto& [index, resource] : std::views::enumerate(inventory.resources)) {
+    if (cloud.traits().has_unmarked_nodes && resource.is_instance && owners.Of(index).empty() &&
+        IsNumberedMaster(resource))
+      unowned_masters.emplace(resource.project, &resource);
+  }
   for (Footprint& footprint : owners.footprints()) {
     std::ranges::sort(footprint.resources);
     footprint.cluster.platform = cloud.platform();

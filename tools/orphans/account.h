@@ -20,6 +20,8 @@ struct Account {
   std::vector<std::vector<std::size_t>> holders;
   // The locks that are on no listed resource, and so may be on any.
   std::vector<std::size_t> locks;
+  // For each project or group, an instance with a name such as `master-0` and no cluster's id.
+  std::map<std::string_view, const CloudResource*> unowned_masters;
 };
 
 }  // namespace clustermark

@@ -52,6 +52,17 @@ std::ptrdiff_t CountInstallersNames(const Footprint& footprint, const Account& a
   });
 }
 
+// Where the installer named nothing, people made the machines, and named them as they liked.
+const CloudResource* PossibleMaster(const Footprint& footprint, const Account& account) {
+  if (account.unowned_masters.empty() || CountInstallersNames(footprint, account) > 0)
+    return nullptr;
+  for (const std::size_t index : footprint.resources) {
+    const auto found = account.unowned_masters.find(account.inventory.resources[index].project);
+    if (found != account.unowned_masters.end()) return found->second;
+  }
+  return nullptr;
+}
+
 // As in `billing-sqldb-api`. An install leaves many names, and most suffixes have a digit.
 bool MayBeAWord(const Footprint& footprint, const Account& account) {
   const std::string_view id = footprint.cluster.id;
@@ -65,6 +76,8 @@ std::string DoubtOfDeath(const Footprint& footprint, const Account& account,
                          std::optional<Duration> youngest) {
   if (!footprint.elsewhere.empty()) return footprint.elsewhere;
   if (std::string user = OutsideUser(footprint, account); !user.empty()) return user;
+  if (const CloudResource* const master = PossibleMaster(footprint, account))
+    return fmt::format("{} carries no cluster's id, and may be its own", master->Describe());
   if (MayBeAWord(footprint, account))
     return "only a name suggests this id, and its suffix may be a word";
   if (youngest && *youngest < kInstallTime) {

@@ -12,7 +12,8 @@ class Azure final : public Cloud {
       : Cloud({.platform = "Azure",
                .instances = "resources",
                .unlisted = "DNS records, applications and role assignments",
-               .places = {"subscription"}}) {}
+               .places = {"subscription"},
+               .has_unmarked_nodes = true}) {}
 
   std::string MarkKey(const Cluster& cluster) const override;
 

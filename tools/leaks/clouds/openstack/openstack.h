@@ -13,7 +13,8 @@ class OpenStack final : public Cloud {
       : Cloud({.platform = "OpenStack",
                .instances = "servers",
                .unlisted = "Swift containers, Manila shares and trunks",
-               .places = {"cloud"}}) {}
+               .places = {"cloud"},
+               .has_unmarked_nodes = true}) {}
 
   // Destroy knows no `shared` here, so this mark is only ours.
   std::string MarkKey(const Cluster& cluster) const override { return cluster.MarkKey(); }

@@ -14,6 +14,7 @@ class VSphere final : public Cloud {
                .instances = "machines",
                .unlisted = "storage policies, host rules, detached disks that CNS does not know, "
                            "and other vCenters",
+               .has_unmarked_nodes = true,
                .metadata_needs = "fill in vCenter, username and password before you run destroy"}) {
   }
 
