@@ -233,5 +233,17 @@ TEST(Orphans, AnOrdinaryNameMakesNoOrphan) {
               Exits(2, "may be a word"));
 }
 
+TEST(Orphans, AMastersRoleShowsTheRegionThatItRunsIn) {
+  const auto used_in = [](const std::string& region) {
+    const json role = {{"RoleName", "old-b2c4d-master-role"},
+                       {"Arn", "arn:aws:iam::1:role/old-b2c4d-master-role"},
+                       {"RoleLastUsed", {{"Region", region}}},
+                       {"Tags", AwsTags(kOldMark)}};
+    return States(Orphans({Leftover(), kNoInstances, {{"RoleDetailList", One(role)}}}))[kOld];
+  };
+  EXPECT_EQ(used_in("us-east-2"), "orphaned");
+  EXPECT_EQ(used_in("eu-west-1"), "unsure");
+}
+
 }  // namespace
 }  // namespace clustermark::test

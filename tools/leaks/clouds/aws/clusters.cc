@@ -122,6 +122,7 @@ void Aws::Locate(Footprint& footprint, const Inventory& inventory) const {
     // People copy these to other regions, with their tags.
     const bool is_copy = IsOneOf(resource.kind, {"Snapshot", "Image"});
     if (!resource.place.empty()) (is_copy ? copies : homes).insert(resource.place);
+    if (const auto used = resource.Detail("used in"); !used.empty()) homes.insert(used);
     // What a describe call lists without a zone is in that call's region.
     const bool is_described = resource.place.empty() && resource.type != "s3" &&
                               !resource.type.starts_with("iam:") &&

@@ -171,6 +171,10 @@ void ReadZone(Json item, CloudResource& zone) {
 
 void ReadRole(Json item, CloudResource& role) {
   LinkAll(role, item, "InstanceProfileList.*.Arn", kHasPart);
+  // Nodes call only their own region.
+  const std::string_view name = item["RoleName"].Text();
+  if (name.ends_with("-master-role") || name.ends_with("-worker-role"))
+    role.Note("used in", item["RoleLastUsed"]["Region"].Text());
 }
 
 constexpr std::string_view kIam = "iam get-account-authorization-details --filter Role User";
