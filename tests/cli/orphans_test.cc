@@ -64,6 +64,9 @@ TEST(Orphans, EveryDoubtIsUnsure) {
   };
   EXPECT_THAT(with(tagged("eks:cluster-name")), Exits(0, "EKS"));
   EXPECT_THAT(with(tagged("k8s.io/etcd/main")), Exits(0, "kOps"));
+  EXPECT_THAT(with(AwsVolume("vol-1", {{"KubernetesCluster", "payments"},
+                                       {"ebs.csi.aws.com/cluster", "true"}})),
+              Exits(0, "any Kubernetes"));
   const auto made = [](std::chrono::hours ago) {
     return Set(AwsVolume("vol-1", kOldMark), "/CreateTime",
                FormatTime(std::chrono::system_clock::now() - ago));

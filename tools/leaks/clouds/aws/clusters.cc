@@ -112,6 +112,11 @@ void Aws::Locate(Footprint& footprint, const Inventory& inventory) const {
   if (footprint.other_kind.empty() && cluster.id.contains('.')) footprint.other_kind = kKops;
   if (footprint.other_kind.empty() && cluster.id != Lowercase(cluster.id))
     footprint.other_kind = kEks;
+  const auto is_the_drivers = [&](std::size_t index) {
+    return inventory.resources[index].TagValue("ebs.csi.aws.com/cluster").has_value();
+  };
+  if (footprint.other_kind.empty() && std::ranges::all_of(footprint.resources, is_the_drivers))
+    DoubtUnusualId(footprint);
 
   std::set<std::string_view> homes;
   std::set<std::string_view> copies;
