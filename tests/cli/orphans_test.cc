@@ -248,5 +248,14 @@ TEST(Orphans, AMastersRoleShowsTheRegionThatItRunsIn) {
   EXPECT_EQ(used_in("eu-west-1"), "unsure");
 }
 
+TEST(Orphans, NoMetadataIsWrittenThatWouldTakeALiveClustersVolume) {
+  Tags both = kOldMark;
+  both[kAwsOwned] = "owned";
+  const std::vector<json> listings = {Volumes(One(AwsVolume("vol-1", both))), kNoInstances};
+  EXPECT_THAT(Orphans(listings, kMetadata), Exits(1, R"("infraID": "old-b2c4d")"));
+  EXPECT_THAT(Orphans(listings, kMetadata + Arguments{"--live", kId}),
+              Exits(2, R"(it would delete Volume vol-1 of cluster "prod-x7k2p")"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -26,7 +26,7 @@ std::vector<std::size_t> Surroundings(const Footprint& footprint, const Account&
 
 // `others` are the clusters that may be running.
 std::string HarmOf(const Forecast& forecast, const Account& account,
-                   const std::set<std::string_view>& others) {
+                   const std::map<std::string_view, State>& others) {
   const std::span<const CloudResource> resources = forecast.graph.resources();
   std::map<std::string_view, const CloudResource*> doomed_zones;
   for (const auto& [index, resource] : std::views::enumerate(resources)) {
@@ -34,7 +34,8 @@ std::string HarmOf(const Forecast& forecast, const Account& account,
     if (const auto domain = resource.Detail("domain"); !domain.empty())
       doomed_zones[domain] = &resource;
     for (const Footprint* const owner : account.owners.Of(index)) {
-      if (resource.is_instance && others.contains(owner->cluster.id))
+      const auto other = others.find(owner->cluster.id);
+      if (other != others.end() && (resource.is_instance || other->second == State::kLive))
         return fmt::format("it would delete {} of cluster {}", resource.Describe(),
                            Quote(owner->cluster.id));
     }
@@ -83,11 +84,11 @@ SecondDestroy PlayDestroy(const Footprint& footprint, const Account& account,
   const Forecast forecast(account.cloud, footprint.cluster, account.inventory.resources, {});
   Report judged;
   JudgeForecast(forecast, Usage(), Policy{.cluster = footprint.cluster}, judged);
-  std::set<std::string_view> others;
+  std::map<std::string_view, State> others;
   bool has_namesake = false;
   for (const FoundCluster& other : all) {
     if (other.state == State::kOrphaned || other.cluster.id == footprint.cluster.id) continue;
-    others.insert(other.cluster.id);
+    others.emplace(other.cluster.id, other.state);
     has_namesake = has_namesake || ClusterName(other.cluster) == ClusterName(footprint.cluster);
   }
   SecondDestroy destroy{.harm = HarmOf(forecast, account, others)};
