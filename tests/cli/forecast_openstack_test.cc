@@ -159,5 +159,12 @@ TEST(OrphansOnOpenStack, MarksAndNamesGiveTheCluster) {
             json({{"cloud", "lab"}, {"identifier", {{"openshiftClusterID", "old-b2c4d"}}}}));
 }
 
+TEST(OrphansOnOpenStack, ABalancersDescriptionGivesItsCluster) {
+  const std::vector<json> listings = {One(Server("stranger", json::object())),
+                                      Shown(Balancer("api"), "The API of prod-x7k2p, by hand")};
+  EXPECT_THAT(Leftovers(Orphans(listings, {"--id", kId, "-o", "json"}), kId),
+              ElementsAre(Pair("api", "deleted")));
+}
+
 }  // namespace
 }  // namespace clustermark::test

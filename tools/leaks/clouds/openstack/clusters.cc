@@ -38,6 +38,9 @@ void OpenStack::Attribute(std::span<const CloudResource> resources, Owners& owne
     if (owner && owners.Of(index).empty() &&
         (goes_by_name(resource) || HasInstallersName(resource.name, owner->cluster.id)))
       owners.Assign(index, owner);
+    if (resource.type != openstack::kBalancer) continue;
+    for (const std::string_view word : Split(resource.Detail("description"), ' '))
+      owners.Assign(index, owners.FindByPrefix(word.substr(0, word.find_first_of(",.:;)"))));
   }
 }
 
