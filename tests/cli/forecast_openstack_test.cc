@@ -166,5 +166,11 @@ TEST(OrphansOnOpenStack, ABalancersDescriptionGivesItsCluster) {
               ElementsAre(Pair("api", "deleted")));
 }
 
+TEST(OrphansOnOpenStack, AListingWithoutMarksIsUnchecked) {
+  const json volume = With(Volume("pvc-1"), R"({"Properties": null})");
+  EXPECT_THAT(Orphans({One(Server("prod-x7k2p-master-0")), One(volume)}, {}),
+              Exits(0, "unchecked: cannot tell the cluster of Volume pvc-1"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

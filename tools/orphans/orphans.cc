@@ -33,6 +33,25 @@ void NoteCoverage(const Account& account, const Question& question, const Cluste
   }
 }
 
+void NoteUnseenMarks(const Account& account, const Cluster& place, Report& report) {
+  // Only the clouds' models know which kinds need a listing of their marks.
+  const std::span<const CloudResource> resources = account.inventory.resources;
+  if (std::ranges::all_of(resources, [](const auto& each) { return each.tags.has_value(); }))
+    return;
+  Cluster nobody = place;
+  nobody.id = "ID";
+  const std::vector<Assessment> assessments = account.cloud.Assess(account.graph, nobody);
+  std::map<std::string_view, std::vector<std::string>> by_doubt;
+  for (const auto& [resource, assessment] : std::views::zip(resources, assessments)) {
+    if (!resource.tags && !assessment.doubt.empty())
+      by_doubt[assessment.doubt].push_back(resource.Describe());
+  }
+  for (const auto& [doubt, names] : by_doubt) {
+    report.unchecked.push_back({.message = fmt::format("cannot tell the cluster of {}: {}",
+                                                       FirstFew(names, kMostNamed), doubt)});
+  }
+}
+
 // Finding no orphan, or no leftover, promises that the instances were seen.
 void RequireInstances(const Account& account, const Cluster& place, std::string_view cause,
                       Report& report) {
@@ -74,6 +93,7 @@ Orphans FindOrphans(Listings listings, const Question& question) {
       report.errors.push_back({.message = asked->elsewhere});
   } else {
     RequireInstances(account, place, unknown_instances, report);
+    NoteUnseenMarks(account, place, report);
     std::erase_if(all, [](const FoundCluster& found) { return found.resources.empty(); });
     std::ranges::sort(all, [](const FoundCluster& one, const FoundCluster& other) {
       return std::forward_as_tuple(other.gibibytes, other.resources.size(), one.cluster.id) <
