@@ -166,5 +166,10 @@ TEST(OrphansOnVSphere, AControlPlaneThatWasMadeByHandMayBeAnyClusters) {
   EXPECT_EQ(beside("jenkins-master"), "orphaned");
 }
 
+TEST(OrphansOnVSphere, ATagThatWasNotListedIsNotCalledMissing) {
+  EXPECT_THAT(Orphans({Machines(One(Vm(1, kWorker)))}, {"--id", kId}),
+              Exits(2, "its tags are in no listing"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

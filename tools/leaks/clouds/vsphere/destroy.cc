@@ -59,7 +59,10 @@ std::vector<Assessment> VSphere::Assess(const Graph& graph, const Cluster& clust
       result.reason = result.is_matched ? "it has the cluster's tag" : "it lacks the cluster's tag";
       result.can_be_marked = true;
       result.owned_mark = "with the tag " + cluster.id;
-      if (!resource.Detail("tag unlisted").empty()) result.doubt = unknown_tags;
+      if (!result.is_matched && !resource.Detail("tag unlisted").empty()) {
+        result.reason = "its tags are in no listing";
+        result.doubt = unknown_tags;
+      }
     } else {
       result.reason = "destroy does not look for this kind";
     }
