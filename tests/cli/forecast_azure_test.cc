@@ -152,5 +152,11 @@ TEST(OrphansOnAzure, AnEmptyGroupNameInTheMetadataLeavesItToTheTag) {
               ElementsAre(Pair("pvc-1", "deleted"), Pair("team", "deleted")));
 }
 
+TEST(OrphansOnAzure, TheRegionGivesTheCloudsName) {
+  const json disk = Set(Disk(kOwn, "pvc-1"), "/location", "usgovvirginia");
+  EXPECT_THAT(Orphans({One(disk)}, {"--id", kId, "-o", "metadata"}),
+              Exits(1, "AzureUSGovernmentCloud"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

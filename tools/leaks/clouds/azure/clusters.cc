@@ -78,7 +78,11 @@ void Azure::Locate(Footprint& footprint, const Inventory& inventory) const {
 }
 
 Result<JsonTree> Azure::MetadataSection(const Cluster& cluster) const {
+  const std::string_view region = cluster.destroy.Setting("region");
   JsonTree section = {{"cloudName", "AzurePublicCloud"}};
+  if (region.starts_with("usgov") || region.starts_with("usdod"))
+    section["cloudName"] = "AzureUSGovernmentCloud";
+  if (region.starts_with("china")) section["cloudName"] = "AzureChinaCloud";
   for (const std::string_view key : {"cloudName", "armEndpoint", "region", "resourceGroupName"}) {
     if (const auto value = cluster.destroy.Setting(key); !value.empty()) section[key] = value;
   }
