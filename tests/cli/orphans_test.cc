@@ -127,6 +127,8 @@ TEST(Orphans, OneClustersLeftoversAreSortedByWhatDestroyWouldDo) {
       Volumes({AwsVolume("vol-1", kOldMark), AwsVolume("vol-2", {{"KubernetesCluster", kOld}})});
   EXPECT_THAT(Orphans({volumes, kNoInstances}, {"--id", kOld}).out,
               ContainsRegex("would delete 1.*\n  Volume vol-1.*\n\n.*by hand.*\n  Volume vol-2"));
+  EXPECT_THAT(Orphans({volumes, kNoInstances}, {"--id", kOld}),
+              Exits(1, "No listing gives its age"));
   EXPECT_THAT(Orphans({volumes, kNoInstances}, {"--id", kId}),
               Exits(0, "Nothing in these listings carries the id"));
   EXPECT_THAT(Orphans({volumes, kNoInstances}, {"--id", kId, "--region", "eu-west-1"}).status, 2);

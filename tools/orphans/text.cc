@@ -65,13 +65,17 @@ Printout Leftovers(const FoundCluster& found, const SecondDestroy& destroy, cons
   }
   text.Line("{} is {}: {}.", found.cluster.id, ToString(found.state), found.reason);
   if (found.created) text.Line("Its oldest resource is {} old.", AgeOf(found, now));
+  if (!found.created && found.state == State::kOrphaned)
+    text.Line("No listing gives its age, so make sure that no install is under way.");
   const auto with = [&](Fate fate) {
     return found.resources |
            std::views::filter([fate](const ResourceFate& each) { return each.fate == fate; }) |
            std::ranges::to<std::vector>();
   };
-  AddSection("Destroy would delete", with(Fate::kDeleted), destroy, text);
-  AddSection("Destroy would hang on", with(Fate::kBlocks), destroy, text);
+  const std::vector<ResourceFate> blocking = with(Fate::kBlocks);
+  AddSection("Destroy would fail on", blocking, destroy, text);
+  AddSection(blocking.empty() ? "Destroy would delete" : "Once that is cleared, it would delete",
+             with(Fate::kDeleted), destroy, text);
   AddSection("You would have to delete by hand", with(Fate::kSurvives), destroy, text);
   AddSection("As collateral, destroy would delete", destroy.collateral, destroy, text);
   if (!destroy.harm.empty()) text.Line("").Line("Do not run destroy: {}.", destroy.harm);
