@@ -172,5 +172,17 @@ TEST(OrphansOnOpenStack, AListingWithoutMarksIsUnchecked) {
               Exits(0, "unchecked: cannot tell the cluster of Volume pvc-1"));
 }
 
+TEST(OrphansOnOpenStack, AnEmptyListingIsKnownByItsFilesName) {
+  const auto with_empty = [](const std::string& name) {
+    const Scratch folder;
+    folder.Write("volumes.json", One(Volume("pvc-1", kCsi)).dump());
+    folder.Write(name, "[]");
+    return Clustermark({"orphans", "--inventory", folder.Path()});
+  };
+  EXPECT_THAT(with_empty("servers.json"), Exits(1, "1 orphaned"));
+  EXPECT_THAT(with_empty("openstack_server_list.json"), Exits(1, "1 orphaned"));
+  EXPECT_THAT(with_empty("server-group-list.json"), Exits(2, "as servers.json"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -1,4 +1,5 @@
 #include "leaks/inventory.h"
+#include <fmt/ranges.h>
 #include <unordered_map>
 #include "base/text.h"
 #include "leaks/collect.h"
@@ -13,6 +14,17 @@ struct Part {
   std::optional<Cluster> metadata;
   std::optional<Cluster> collected;
 };
+
+// `servers`, from `servers.json` or `openstack-server-list.json`.
+std::string ListingNamedBy(const std::filesystem::path& file) {
+  std::string stem = Lowercase(file.stem().native());
+  std::ranges::replace(stem, '_', '-');
+  std::vector<std::string_view> words = Split(stem, '-');
+  const bool is_command = std::ranges::contains(words, "list");
+  std::erase_if(words,
+                [](std::string_view word) { return IsOneOf(word, {"az", "list", "openstack"}); });
+  return fmt::format("{}{}", fmt::join(words, "-"), is_command ? "s" : "");
+}
 
 void ReadDocument(const ScannedDocument& scanned, Part& part) {
   const Json root = scanned.document.root();
@@ -35,7 +47,7 @@ void ReadDocument(const ScannedDocument& scanned, Part& part) {
   }
   // An empty list could be any cloud's, and only its name says what it is a listing of.
   if (root.IsArray() && root.Items().empty()) {
-    part.inventory.listings.insert(std::filesystem::path(scanned.file).stem());
+    part.inventory.listings.insert(ListingNamedBy(scanned.file));
     return;
   }
   for (const Cloud* cloud : Clouds()) {

@@ -56,10 +56,11 @@ void NoteUnseenMarks(const Account& account, const Cluster& place, Report& repor
 void RequireInstances(const Account& account, const Cluster& place, std::string_view cause,
                       Report& report) {
   if (cause.empty() || !report.errors.empty()) return;
+  const std::string_view listing = account.cloud.traits().instances;
   report.errors.push_back(
-      {.message = fmt::format(
-           "{}, so no cluster can be called gone; use --collect, or add the output of {}", cause,
-           CommandsOf(account.cloud, place, account.cloud.traits().instances))});
+      {.message = fmt::format("{}, so no cluster can be called gone; use --collect, or save the "
+                              "output of {} as {}.json",
+                              cause, CommandsOf(account.cloud, place, listing), listing)});
 }
 
 }  // namespace

@@ -101,7 +101,7 @@ std::string WhyInstancesAreUnknown(const Account& account, const Report& report)
   if (!report.errors.empty()) return "a listing that could not be read may hold its instances";
   auto instances = inventory.resources | std::views::filter(&CloudResource::is_instance);
   if (traits.hides_failures && !inventory.is_collected && instances.empty())
-    return "the listing of instances is empty, as it also is when a call fails";
+    return "the listing of instances is empty, and only --collect can tell that from a failed call";
   const auto lacks_marks = [](const CloudResource& instance) { return !instance.tags; };
   return std::ranges::any_of(instances, lacks_marks) ? "no listing shows the instances' marks" : "";
 }

@@ -73,6 +73,7 @@ class OrphansCommand final : public Command {
     if (!listings) return Propagate(listings);
     if (!listings->cloud) {
       PrintError(DiagnosticsAsText(listings->report));
+      if (!listings->report.errors.empty()) return Exit::kFailed;
       PrintErrorLine("error: give --collect, or give --inventory the output of these commands:");
       PrintError(ReadableListings(question.cluster));
       return Exit::kFailed;
