@@ -181,7 +181,7 @@ TEST(OrphansOnOpenStack, AnEmptyListingIsKnownByItsFilesName) {
   };
   EXPECT_THAT(with_empty("servers.json"), Exits(1, "1 orphaned"));
   EXPECT_THAT(with_empty("openstack_server_list.json"), Exits(1, "1 orphaned"));
-  EXPECT_THAT(with_empty("server-group-list.json"), Exits(2, "as servers.json"));
+  EXPECT_THAT(with_empty("server-group-list.json"), Exits(2, "> servers.json"));
 }
 
 }  // namespace

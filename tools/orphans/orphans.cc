@@ -58,9 +58,8 @@ void RequireInstances(const Account& account, const Cluster& place, std::string_
   if (cause.empty() || !report.errors.empty()) return;
   const std::string_view listing = account.cloud.traits().instances;
   report.errors.push_back(
-      {.message = fmt::format("{}, so no cluster can be called gone; use --collect, or save the "
-                              "output of {} as {}.json",
-                              cause, CommandsOf(account.cloud, place, listing), listing)});
+      {.message = fmt::format("{}, so no cluster can be called gone; use --collect, or run {}",
+                              cause, CommandsOf(account.cloud, place, listing))});
 }
 
 }  // namespace
