@@ -26,6 +26,11 @@ TEST(LeaksOnGcp, AOneOffNameLeaksUntilItIsLabelled) {
   EXPECT_THAT(Leaks("GCP", machines, {instances, disks}), Exits(0, "5 checked"));
 }
 
+TEST(LeaksOnGcp, AFindingPointsIntoItsListing) {
+  EXPECT_THAT(Leaks("GCP", One(GcpMachine("a")), {One(GcpInstance("a"))}, "text"),
+              Exits(1, "4.json:2:5: error"));
+}
+
 TEST(LeaksOnGcp, AStoppedInstanceStillLeaks) {
   EXPECT_THAT(
       Leaks("GCP", One(GcpMachine("a")), {One(Set(GcpInstance("a"), "/status", "TERMINATED"))}),

@@ -16,8 +16,10 @@ std::string Listing::Command() const {
 }
 
 void Inventory::Add(CloudResource resource, const ScannedDocument& scanned, const FieldPath& at) {
-  resource.file = scanned.file;
-  resource.position = scanned.document.Locate(at);
+  if (keeps_positions) {
+    resource.file = scanned.file;
+    resource.position = scanned.document.Locate(at);
+  }
   resources.push_back(std::move(resource));
 }
 

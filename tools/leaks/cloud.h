@@ -45,6 +45,8 @@ struct Inventory {
   std::multiset<std::string, std::less<>> listings;
   // --collect made them, so an empty one hides no failure.
   bool is_collected = false;
+  // Add() finds each resource's line in its file, which is a quarter of the cost of reading.
+  bool keeps_positions = false;
   // The regions or projects whose instances were listed, on a cloud that lists them one by one.
   std::set<std::string, std::less<>> places;
   // What makes the listings unusable together.

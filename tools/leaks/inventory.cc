@@ -71,8 +71,10 @@ void Merge(CloudResource& kept, CloudResource other) {
 
 }  // namespace
 
-Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cluster) {
-  std::vector<Part> parts(sources.size());
+Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cluster,
+                              Positions positions) {
+  std::vector<Part> parts(sources.size(),
+                          {.inventory = {.keeps_positions = positions == Positions::kKeep}});
   Listings listings;
   listings.cloud = FindCloud(cluster.platform);
   if (!listings.cloud && !cluster.platform.empty()) return FailUnread(cluster.platform);
@@ -84,7 +86,7 @@ Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cl
   std::size_t count = 0;
   for (const Part& part : parts) count += part.inventory.resources.size();
   resources.reserve(count);
-  std::unordered_map<std::string, std::size_t> positions(count);
+  std::unordered_map<std::string, std::size_t> indexes(count);
   for (auto&& [source, part] : std::views::zip(sources, parts)) {
     if (part.metadata) listings.metadata.push_back({*part.metadata, source.Name()});
     if (part.collected) listings.collected = *part.collected;
@@ -96,7 +98,7 @@ Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cl
     }
     listings.inventory.listings.merge(part.inventory.listings);
     for (CloudResource& resource : std::exchange(part.inventory.resources, {})) {
-      const auto [known, is_new] = positions.try_emplace(
+      const auto [known, is_new] = indexes.try_emplace(
           resource.type + " " + (resource.id_ignores_case ? Lowercase(resource.id) : resource.id),
           resources.size());
       is_new ? resources.push_back(std::move(resource))

@@ -32,8 +32,12 @@ struct Listings {
   Report report;
 };
 
+// Whether each resource should know its file and line, as a finding does.
+enum class Positions { kSkip, kKeep };
+
 // Fails for listings of another cloud than the cluster's, or of two.
-Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cluster);
+Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cluster,
+                              Positions positions);
 
 // Has the cloud draw its conclusions, and drops what is already deleted.
 void CompleteInventory(Listings& listings, const Cluster& cluster, Report& report);

@@ -30,16 +30,19 @@ void WriteCluster(const FoundCluster& found, const std::optional<SecondDestroy>&
 
 }  // namespace
 
-std::string OrphansAsJson(const Orphans& orphans) {
+void PrintOrphansAsJson(const Orphans& orphans, const std::function<void(const Printout&)>& print) {
   JsonWriter out(true);
   out.BeginObject();
   out.Key("errors").Value(ErrorsAsJson(orphans.report));
   out.Key("notes").Value(NotesAsJson(orphans.report));
   out.Key("clusters").BeginArray();
-  for (const FoundCluster& found : orphans.clusters) WriteCluster(found, orphans.destroy, out);
+  for (const FoundCluster& found : orphans.clusters) {
+    WriteCluster(found, orphans.destroy, out);
+    print(Printout::Encoded(out.Take()));
+  }
   out.End();
   out.End();
-  return out.Take() + "\n";
+  print(Printout::Encoded(out.Take() + "\n"));
 }
 
 Result<std::string> AsMetadata(const Orphans& orphans) {

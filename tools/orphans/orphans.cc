@@ -64,7 +64,7 @@ void RequireInstances(const Account& account, const Cluster& place, std::string_
 
 }  // namespace
 
-Orphans FindOrphans(Listings listings, const Question& question) {
+Orphans FindOrphans(Listings& listings, const Question& question) {
   Orphans orphans{.cloud = listings.cloud, .report = std::move(listings.report)};
   Report& report = orphans.report;
   Cluster place = question.cluster;

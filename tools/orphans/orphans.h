@@ -52,6 +52,6 @@ struct Orphans {
 };
 
 // The listings must be of a cloud.
-Orphans FindOrphans(Listings listings, const Question& question);
+Orphans FindOrphans(Listings& listings, const Question& question);
 
 }  // namespace clustermark

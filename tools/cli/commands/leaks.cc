@@ -57,7 +57,7 @@ class LeaksCommand final : public Command {
       if (!paths) return Propagate(paths);
       listings.insert_range(listings.begin(), ListSources(*paths, {}));
     }
-    auto read = ReadListings(listings, cluster);
+    auto read = ReadListings(listings, cluster, Positions::kKeep);
     if (!read) return Propagate(read);
     const bool are_whole = read->report.errors.empty();
     const bool is_empty = read->inventory.resources.empty();

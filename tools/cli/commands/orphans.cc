@@ -1,4 +1,5 @@
 #include "orphans/orphans.h"
+#include <future>
 #include "base/text.h"
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
@@ -79,7 +80,10 @@ class OrphansCommand final : public Command {
       return Exit::kFailed;
     }
     if (!infrastructure_.empty()) listings->metadata.push_back({*own, infrastructure_});
-    return Finish(FindOrphans(std::move(*listings), question), question.now);
+    const Orphans orphans = FindOrphans(*listings, question);
+    // Freeing a large account takes as long as printing it, so another core does that.
+    const auto freed = std::async([&] { *listings = {}; });
+    return Finish(orphans, question.now);
   }
 
  private:
@@ -117,14 +121,14 @@ class OrphansCommand final : public Command {
       if (!collected) return Propagate(collected);
       paths.insert_range(paths.begin(), *collected);
     }
-    auto listings = ReadListings(ListSources(paths, {}), cluster);
+    auto listings = ReadListings(ListSources(paths, {}), cluster, Positions::kSkip);
     if (listings && paths.empty()) listings->cloud = nullptr;
     return listings;
   }
 
   Result<Exit> Finish(const Orphans& orphans, Time now) const {
     if (format_ == "json") {
-      Print(Printout::Encoded(OrphansAsJson(orphans)));
+      PrintOrphansAsJson(orphans, Print);
     } else {
       (format_ == "text" ? Print : PrintError)(OrphansAsText(orphans, now));
     }

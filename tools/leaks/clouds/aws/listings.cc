@@ -133,6 +133,7 @@ bool Aws::Read(const ScannedDocument& scanned, Inventory& inventory) const {
     if (kind.items.empty() || !root.value[RootKey(kind)].IsArray()) continue;
     is_listing = true;
     inventory.listings.emplace(kind.listing);
+    inventory.resources.reserve(std::ranges::distance(root.value[RootKey(kind)].Items()));
     root.Select(kind.items, [&](const Field& item) { add(item, aws::FromItem(kind, item.value)); });
   }
   root.Select("RoleDetailList.*.InstanceProfileList.*", [&](const Field& item) {
