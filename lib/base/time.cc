@@ -21,6 +21,8 @@ std::optional<Time> ParseTime(std::string_view text) {
   std::istringstream stream(std::move(stamp));
   std::chrono::sys_seconds time;
   if (!std::chrono::from_stream(stream, "%FT%T%Ez", time)) return std::nullopt;
+  // Time spans under 300 years. Go's tools write the year 1 for no time at all.
+  if (time < Date(1970y / 1 / 1) || time >= Date(2200y / 1 / 1)) return std::nullopt;
   return time;
 }
 
