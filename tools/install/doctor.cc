@@ -18,8 +18,8 @@ std::string Some(const std::vector<std::string>& names) { return FirstFew(names,
 
 class Doctor {
  public:
-  Doctor(KubeApi& client, const DoctorOptions& options, const Footprint& footprint)
-      : client_(client), options_(options), footprint_(footprint) {}
+  Doctor(KubeApi& client, const DoctorOptions& options, const InstalledObjects& installation)
+      : client_(client), options_(options), installation_(installation) {}
 
   std::vector<Diagnosis> Run() {
     const Result<Cluster>& cluster = options_.cluster;
@@ -54,7 +54,7 @@ class Doctor {
 
   // Missing if there is none.
   Json FetchDeployment() {
-    for (const ObjectMeta& object : footprint_.installed) {
+    for (const ObjectMeta& object : installation_.installed) {
       if (object.resource == DeploymentKind())
         return Keep(client_.Get(object.Path())).value_or(Json());
     }
@@ -147,7 +147,7 @@ class Doctor {
   Diagnosis CheckFinalizers(const Config& config) const {
     const std::string check = "finalizers";
     std::vector<std::string> abandoned;
-    for (const ObjectMeta& object : footprint_.held) {
+    for (const ObjectMeta& object : installation_.held) {
       if (IsAbandoned(object, config.teardown)) abandoned.push_back(object.Describe());
     }
     if (!abandoned.empty()) {
@@ -156,16 +156,17 @@ class Doctor {
                                 Some(abandoned)),
                     "List their kind under teardown with retired: true until it is gone.");
     }
-    if (footprint_.list_failures.empty())
+    if (installation_.list_failures.empty())
       return Healthy(check, "ours is only on kinds under teardown");
-    const auto& [what, cause] = footprint_.list_failures.front();
-    return Unknown(check, fmt::format("could not list {}, such as {}: {}",
-                                      Count(footprint_.list_failures.size(), "kind"), what, cause));
+    const auto& [what, cause] = installation_.list_failures.front();
+    return Unknown(check,
+                   fmt::format("could not list {}, such as {}: {}",
+                               Count(installation_.list_failures.size(), "kind"), what, cause));
   }
 
   KubeApi& client_;
   const DoctorOptions& options_;
-  const Footprint& footprint_;
+  const InstalledObjects& installation_;
   std::vector<JsonDocument> documents_;
   std::vector<Json> webhooks_;
   std::vector<Diagnosis> diagnoses_;
@@ -174,8 +175,9 @@ class Doctor {
 }  // namespace
 
 Result<std::vector<Diagnosis>> Diagnose(KubeApi& client, const DoctorOptions& options) {
-  return FindFootprint(client).transform(
-      [&](const Footprint& footprint) { return Doctor(client, options, footprint).Run(); });
+  return FindInstalledObjects(client).transform([&](const InstalledObjects& installation) {
+    return Doctor(client, options, installation).Run();
+  });
 }
 
 }  // namespace clustermark

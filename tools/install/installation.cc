@@ -62,39 +62,40 @@ ApiResult<InstalledConfig> FindInstalledConfig(KubeApi& client) {
       source, ParseConfigText(std::string(map->root()["data"]["config.yaml"].Text()), source)};
 }
 
-Result<Footprint> FindFootprint(KubeApi& client) {
+Result<InstalledObjects> FindInstalledObjects(KubeApi& client) {
   const auto discovery = Discover(client);
   if (!discovery) return std::unexpected(discovery.error().message);
   const std::vector<Query> queries = EveryKind(*discovery, "", {"list", "update", "delete"});
-  std::vector<Footprint> parts(queries.size());
-  Footprint footprint{.list_failures = discovery->list_failures};
-  footprint.list_failures.append_range(ListMany(client, queries, [&](std::size_t i, Json object) {
-    const Resource& resource = queries[i].resource;
-    const Json metadata = object["metadata"];
-    const auto add_to = [&](std::vector<ObjectMeta>& list) {
-      list.push_back(ObjectMeta::Of(resource, object));
-    };
-    if (metadata["finalizers"].HasItem(kTeardownFinalizer)) add_to(parts[i].held);
-    if (IsInstalled(resource.FullName(), metadata)) add_to(parts[i].installed);
-    if (metadata["name"].Text() == kRegistrationName &&
-        std::ranges::contains(RegistrationKinds(), resource)) {
-      add_to(parts[i].registrations);
-    }
-  }));
+  std::vector<InstalledObjects> parts(queries.size());
+  InstalledObjects installation{.list_failures = discovery->list_failures};
+  installation.list_failures.append_range(
+      ListMany(client, queries, [&](std::size_t i, Json object) {
+        const Resource& resource = queries[i].resource;
+        const Json metadata = object["metadata"];
+        const auto add_to = [&](std::vector<ObjectMeta>& list) {
+          list.push_back(ObjectMeta::Of(resource, object));
+        };
+        if (metadata["finalizers"].HasItem(kTeardownFinalizer)) add_to(parts[i].held);
+        if (IsInstalled(resource.FullName(), metadata)) add_to(parts[i].installed);
+        if (metadata["name"].Text() == kRegistrationName &&
+            std::ranges::contains(RegistrationKinds(), resource)) {
+          add_to(parts[i].registrations);
+        }
+      }));
   // Stopping the server behind a registration that was not seen would lock everyone out.
   const auto [mutating, validating] = RegistrationKinds();
-  for (const auto& [what, cause] : footprint.list_failures) {
+  for (const auto& [what, cause] : installation.list_failures) {
     for (const Resource& kind : {mutating, validating, DeploymentKind()}) {
       if (what != kind.FullName() && what != kind.api_version) continue;
       return Fail("this needs a cluster admin's view, and {} cannot be listed: {}", what, cause);
     }
   }
-  for (const Footprint& part : parts) {
-    footprint.registrations.append_range(part.registrations);
-    footprint.held.append_range(part.held);
-    footprint.installed.append_range(part.installed);
+  for (const InstalledObjects& part : parts) {
+    installation.registrations.append_range(part.registrations);
+    installation.held.append_range(part.held);
+    installation.installed.append_range(part.installed);
   }
-  return footprint;
+  return installation;
 }
 
 }  // namespace clustermark

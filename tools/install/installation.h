@@ -27,7 +27,7 @@ struct InstalledConfig {
 // Fails with 404 if the chart is not installed.
 ApiResult<InstalledConfig> FindInstalledConfig(KubeApi& client);
 
-struct Footprint {
+struct InstalledObjects {
   std::vector<ObjectMeta> registrations;
   // Those with clustermark.dev/teardown.
   std::vector<ObjectMeta> held;
@@ -37,6 +37,6 @@ struct Footprint {
 };
 
 // It lists the metadata of every kind, with the caller's rights.
-Result<Footprint> FindFootprint(KubeApi& client);
+Result<InstalledObjects> FindInstalledObjects(KubeApi& client);
 
 }  // namespace clustermark

@@ -15,12 +15,12 @@ using namespace std::chrono_literals;
 
 bool IsServer(const ObjectMeta& object) { return object.resource == DeploymentKind(); }
 
-std::vector<ObjectMeta> Servers(const Footprint& footprint) {
-  return footprint.installed | std::views::filter(IsServer) | std::ranges::to<std::vector>();
+std::vector<ObjectMeta> Servers(const InstalledObjects& installation) {
+  return installation.installed | std::views::filter(IsServer) | std::ranges::to<std::vector>();
 }
 
-std::vector<ObjectMeta> TheRest(const Footprint& footprint) {
-  std::vector<ObjectMeta> rest = footprint.installed;
+std::vector<ObjectMeta> TheRest(const InstalledObjects& installation) {
+  std::vector<ObjectMeta> rest = installation.installed;
   std::erase_if(rest, IsServer);
   // cert-manager would make a Secret again while its Certificate lasts.
   std::ranges::stable_sort(
@@ -87,13 +87,13 @@ Result<> Release(KubeApi& client, const std::vector<ObjectMeta>& held) {
 }
 
 // Until a fresh search finds none: more may have been added after the plan was made.
-Result<Footprint> ReleaseAll(KubeApi& client, std::vector<ObjectMeta> held) {
+Result<InstalledObjects> ReleaseAll(KubeApi& client, std::vector<ObjectMeta> held) {
   constexpr int kMostRounds = 3;
   for (int round = 0; round < kMostRounds; ++round) {
     if (const auto released = Release(client, held); !released) return Propagate(released);
     // Time for a server that runs outside the cluster to show itself.
     if (!held.empty()) Sleep({}, 500ms);
-    auto found = FindFootprint(client);
+    auto found = FindInstalledObjects(client);
     if (!found) return Propagate(found);
     if (found->held.empty()) return found;
     held = std::move(found->held);
@@ -104,30 +104,31 @@ Result<Footprint> ReleaseAll(KubeApi& client, std::vector<ObjectMeta> held) {
 
 }  // namespace
 
-Printout DescribeUninstall(const Footprint& footprint) {
+Printout DescribeUninstall(const InstalledObjects& installation) {
   Printout plan;
   const auto add = [&](std::string_view step, const std::vector<ObjectMeta>& objects) {
     if (!objects.empty()) plan.Line("{}:", step);
     for (const ObjectMeta& object : objects) plan.Line("  {}", object.Describe());
   };
-  add("Unregister", footprint.registrations);
-  add("Stop", Servers(footprint));
-  add(fmt::format("Remove the finalizer {} from", kTeardownFinalizer), footprint.held);
-  add("Delete", TheRest(footprint));
+  add("Unregister", installation.registrations);
+  add("Stop", Servers(installation));
+  add(fmt::format("Remove the finalizer {} from", kTeardownFinalizer), installation.held);
+  add("Delete", TheRest(installation));
   return plan;
 }
 
-Result<std::vector<ListFailure>> Uninstall(KubeApi& client, const Footprint& footprint,
+Result<std::vector<ListFailure>> Uninstall(KubeApi& client, const InstalledObjects& installation,
                                            const std::function<void(std::string_view)>& say) {
-  if (const auto done = DeleteAll(client, footprint.registrations); !done) return Propagate(done);
+  if (const auto done = DeleteAll(client, installation.registrations); !done)
+    return Propagate(done);
   say("Unregistered the webhooks.");
-  if (const auto done = DeleteAll(client, Servers(footprint)); !done) return Propagate(done);
+  if (const auto done = DeleteAll(client, Servers(installation)); !done) return Propagate(done);
   // By any of its objects, since an interrupted run may have deleted the Deployment.
-  for (const ObjectMeta& object : footprint.installed) {
+  for (const ObjectMeta& object : installation.installed) {
     if (object.resource.kind == "ServiceAccount") AwaitPodsGone(client, object.name_space);
   }
   say("Stopped the server.");
-  const auto remaining = ReleaseAll(client, footprint.held);
+  const auto remaining = ReleaseAll(client, installation.held);
   if (!remaining) return Propagate(remaining);
   if (!remaining->registrations.empty()) {
     return Fail(

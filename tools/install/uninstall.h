@@ -9,10 +9,10 @@
 namespace clustermark {
 
 // Empty when nothing is left to remove.
-Printout DescribeUninstall(const Footprint& footprint);
+Printout DescribeUninstall(const InstalledObjects& installation);
 
 // `say` hears of each finished step. Gives what could not be searched for our finalizer.
-Result<std::vector<ListFailure>> Uninstall(KubeApi& client, const Footprint& footprint,
+Result<std::vector<ListFailure>> Uninstall(KubeApi& client, const InstalledObjects& installation,
                                            const std::function<void(std::string_view)>& say);
 
 }  // namespace clustermark

@@ -19,17 +19,17 @@ class UninstallCommand final : public Command {
   Result<Exit> Run() override {
     const auto client = KubeClient::Connect(kube_);
     if (!client) return Propagate(client);
-    const auto footprint = FindFootprint(**client);
-    if (!footprint) return Propagate(footprint);
-    const Printout plan = DescribeUninstall(*footprint);
+    const auto installation = FindInstalledObjects(**client);
+    if (!installation) return Propagate(installation);
+    const Printout plan = DescribeUninstall(*installation);
     Print(plan);
-    if (plan.text().empty() && footprint->list_failures.empty())
+    if (plan.text().empty() && installation->list_failures.empty())
       PrintLine("Nothing of clustermark's was found.");
-    Result<std::vector<ListFailure>> list_failures = footprint->list_failures;
+    Result<std::vector<ListFailure>> list_failures = installation->list_failures;
     const Result<bool> confirmed = plan.text().empty() ? false : ConfirmPlan(yes_);
     if (!confirmed) return Propagate(confirmed);
     if (*confirmed) {
-      list_failures = Uninstall(**client, *footprint,
+      list_failures = Uninstall(**client, *installation,
                                 [](std::string_view step) { PrintErrorLine("{}", step); });
     }
     if (!list_failures) return Fail("{}. Then run uninstall again", list_failures.error());
