@@ -33,7 +33,7 @@ std::vector<JsonIndex::Child> JsonIndex::ChildrenOf(std::string_view container) 
 }
 
 std::string_view JsonIndex::Find(const FieldPath& path) {
-  std::string_view container = json_.substr(std::min(json_.find_first_of("{["), json_.size()));
+  std::string_view container = Trim(json_);
   const char* start = container.data();
   const std::vector<FieldPath::Step> steps = path.Steps();
   levels_.resize(std::max(levels_.size(), steps.size()));

@@ -25,6 +25,11 @@ TEST(Document, LocatesFieldsInYamlAndJson) {
               ElementsAre("f:2:11", "f:3:1"));
 }
 
+TEST(Document, LocatesADocumentThatIsOnlyText) {
+  EXPECT_THAT(Places("# a\nplain\n---\n  with [a, bracket\n", FieldPath() / "a"),
+              ElementsAre("f:2:1", "f:4:3"));
+}
+
 std::string SpanIn(const std::string& text, const FieldPath& path) {
   std::string found;
   EXPECT_TRUE(ForEachDocument(text, [&](Document& document) {
