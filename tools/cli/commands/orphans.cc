@@ -82,7 +82,7 @@ class OrphansCommand final : public Command {
     if (!infrastructure_.empty()) listings->metadata.push_back({*own, infrastructure_});
     const Orphans orphans = FindOrphans(*listings, question);
     // Freeing a large account takes as long as printing it, so another core does that.
-    const auto freed = std::async([&] { *listings = {}; });
+    [[maybe_unused]] const auto freed = std::async([&] { *listings = {}; });
     return Finish(orphans, question.now);
   }
 

@@ -80,6 +80,22 @@ void NoteOtherKinds(std::size_t index, const CloudResource& resource, Owners& ow
   for (Footprint* const owner : owners.Of(index)) note(owner, sign);
 }
 
+// The installer makes no id with a dot or a capital.
+void DoubtById(Footprint& footprint, const Inventory& inventory) {
+  if (!footprint.other_kind.empty()) return;
+  const std::string& id = footprint.cluster.id;
+  const auto is_the_drivers = [&](std::size_t index) {
+    return inventory.resources[index].TagValue("ebs.csi.aws.com/cluster").has_value();
+  };
+  if (id.contains('.')) {
+    footprint.other_kind = kKops;
+  } else if (id != Lowercase(id)) {
+    footprint.other_kind = kEks;
+  } else if (std::ranges::all_of(footprint.resources, is_the_drivers)) {
+    DoubtUnusualId(footprint);
+  }
+}
+
 }  // namespace
 
 void Aws::Attribute(std::span<const CloudResource> resources, Owners& owners) const {
@@ -108,15 +124,7 @@ void Aws::Attribute(std::span<const CloudResource> resources, Owners& owners) co
 
 void Aws::Locate(Footprint& footprint, const Inventory& inventory) const {
   Cluster& cluster = footprint.cluster;
-  // The installer makes no such ids.
-  if (footprint.other_kind.empty() && cluster.id.contains('.')) footprint.other_kind = kKops;
-  if (footprint.other_kind.empty() && cluster.id != Lowercase(cluster.id))
-    footprint.other_kind = kEks;
-  const auto is_the_drivers = [&](std::size_t index) {
-    return inventory.resources[index].TagValue("ebs.csi.aws.com/cluster").has_value();
-  };
-  if (footprint.other_kind.empty() && std::ranges::all_of(footprint.resources, is_the_drivers))
-    DoubtUnusualId(footprint);
+  DoubtById(footprint, inventory);
 
   std::set<std::string_view> homes;
   std::set<std::string_view> copies;
