@@ -28,6 +28,22 @@ json Balancer(const std::string& path, const std::string& name) {
                                 {"LoadBalancerArns", {kBalancing + "loadbalancer/" + path}}})}};
 }
 
+json Interface(const std::string& description, const std::string& type = "interface") {
+  return {{"NetworkInterfaces", One({{"NetworkInterfaceId", "eni-1"},
+                                     {"VpcId", "vpc-1"},
+                                     {"Status", "in-use"},
+                                     {"InterfaceType", type},
+                                     {"Description", description}})}};
+}
+
+json Retained(const json& volume) {
+  return Set(volume, "/spec/persistentVolumeReclaimPolicy", "Retain");
+}
+
+json OwnedFileSystem() {
+  return {{"FileSystems", One({{"FileSystemId", "fs-1"}, {"Tags", AwsTags(kOurs)}})}};
+}
+
 // With one marked Machine in vpc-1, which has these tags.
 Outcome Forecast(json objects, std::vector<json> listings, const Tags& vpc = {},
                  const std::string& format = "json") {
@@ -51,10 +67,7 @@ TEST(ForecastOnAws, AnOwnedVpcTakesItsBalancersButNotTheirTargetGroups) {
 }
 
 TEST(ForecastOnAws, AStrangersInstanceOrDatabaseHoldsAnOwnedVpc) {
-  const json database = {{"NetworkInterfaces", One({{"NetworkInterfaceId", "eni-1"},
-                                                    {"VpcId", "vpc-1"},
-                                                    {"Status", "in-use"},
-                                                    {"Description", "RDSNetworkInterface"}})}};
+  const json database = Interface("RDSNetworkInterface");
   for (const json& tenant : {AwsReservations(One(AwsInstance("i-2", {}, "sg-none"))), database}) {
     EXPECT_THAT(Reported(Forecast({}, {tenant}, kOurs)), Contains("deny will-block vpc-1"));
     EXPECT_THAT(Forecast({}, {tenant}), Exits(0));
@@ -88,8 +101,7 @@ TEST(ForecastOnAws, AVolumeOnASurvivorIsNotMarkedAndBlocksIfItIs) {
 }
 
 TEST(ForecastOnAws, ARetainedVolumeAndItsSnapshotsAreCollateral) {
-  const json kept = Set(CsiVolume("kept", "ebs.csi.aws.com", "vol-1"),
-                        "/spec/persistentVolumeReclaimPolicy", "Retain");
+  const json kept = Retained(CsiVolume("kept", "ebs.csi.aws.com", "vol-1"));
   const json listing = {{"Volumes", One(AwsVolume("vol-1", kOurs))},
                         {"Snapshots", One({{"SnapshotId", "snap-1"},
                                            {"VolumeId", "vol-1"},
@@ -147,6 +159,16 @@ TEST(ForecastOnAws, MatchesWhatTheRealDestroyerDid) {
     }
   }
   EXPECT_GT(rows, 0);
+}
+
+TEST(ForecastOnAws, AFileSystemIsNotSavedWhileItsMountTargetsWouldBlock) {
+  const json kept = One(Retained(CsiVolume("kept", "efs.csi.aws.com", "fs-1", false)));
+  const json target = Interface("EFS mount target for fs-1 (fsmt-1)", "efs");
+  const Outcome script = Forecast(kept, {OwnedFileSystem(), target}, kOurs, "script");
+  EXPECT_THAT(script, Exits(1, "First delete the mount targets of FileSystem fs-1"));
+  EXPECT_THAT(Commands(script), IsEmpty());
+  EXPECT_THAT(Commands(Forecast(kept, {OwnedFileSystem()}, kOurs, "script")),
+              ElementsAre(AllOf(HasSubstr("fs-1"), HasSubstr("=shared"))));
 }
 
 }  // namespace

@@ -94,17 +94,23 @@ std::string ReasonFor(std::size_t index, const Graph& graph,
              : fmt::format("{}; no listing shows {}", reason, assessment.unseen);
 }
 
+std::string HowToRelease(const CloudResource& holder, const CloudResource& held) {
+  if (held.kind == "Folder")
+    return fmt::format("move {} out of {}", holder.Describe(), held.Describe());
+  if (holder.kind == "Snapshot") return fmt::format("delete {}", holder.Describe());
+  if (holder.kind == "FileSystem")
+    return fmt::format("delete the mount targets of {}", holder.Describe());
+  return fmt::format("make {} stop using {}", holder.Describe(), held.Describe());
+}
+
 std::string RemedyFor(std::size_t index, const Graph& graph,
                       std::span<const Assessment> assessments,
                       std::span<const Prediction> predictions) {
   const std::size_t first = predictions[index].first_blocked;
   const std::string blocked = graph.resources()[first].Describe();
   if (const auto holder = predictions[first].holder) {
-    const CloudResource& user = graph.resources()[*holder];
-    if (graph.resources()[first].kind == "Folder")
-      return fmt::format("Before destroy, move {} out of {}.", user.Describe(), blocked);
-    if (user.kind == "Snapshot") return fmt::format("Before destroy, delete {}.", user.Describe());
-    return fmt::format("Before destroy, make {} stop using {}.", user.Describe(), blocked);
+    return fmt::format("Before destroy, {}.",
+                       HowToRelease(graph.resources()[*holder], graph.resources()[first]));
   }
   const std::string remedy = assessments[first].obstacle.value_or(Obstacle()).remedy;
   return first == index ? remedy : fmt::format("First clear {}. {}", blocked, remedy);

@@ -24,6 +24,8 @@ std::vector<Prediction> Predict(const Graph& graph, std::span<const Assessment> 
 std::string ReasonFor(std::size_t index, const Graph& graph,
                       std::span<const Assessment> assessments,
                       std::span<const Prediction> predictions);
+// A clause that says how to make `holder` let go of `held`.
+std::string HowToRelease(const CloudResource& holder, const CloudResource& held);
 // For a resource that blocks: a sentence on how to clear the first cause.
 std::string RemedyFor(std::size_t index, const Graph& graph,
                       std::span<const Assessment> assessments,

@@ -29,10 +29,13 @@ class Planner {
         holds_doomed_(judged.size()),
         holder_after_(judged.size()) {
     for (std::size_t i = 0; i < judged.size(); ++i) {
+      // What is saved keeps its parts, and with them all that they hold.
+      const std::size_t whole = graph_.nodes()[i].whole.value_or(i);
       for (const auto& [to, effects] : graph_.nodes()[i].edges) {
-        if ((effects & kHolds) != 0 && graph_.nodes()[to].whole != i &&
+        const std::optional<std::size_t> of_held = graph_.nodes()[to].whole;
+        if ((effects & kHolds) != 0 && to != whole && of_held != i && of_held != whole &&
             forecast.predictions[to].fate != Fate::kSurvives)
-          holds_doomed_[i] = to;
+          holds_doomed_[i] = holds_doomed_[whole] = to;
       }
     }
     std::vector<bool> matched(
@@ -147,8 +150,9 @@ class Planner {
         repair.commands.push_back(Command(index, {key, ""}));
     }
     if (const auto held = holds_doomed_[index]) {
-      finding.remedy += fmt::format(
-          " First make it stop using {}, whose deletion it would then block.", Describe(*held));
+      finding.remedy +=
+          fmt::format(" First {}, or it would block destroy.",
+                      HowToRelease(graph_.resources()[index], graph_.resources()[*held]));
       repair.needs_decision = true;
     }
     return true;
