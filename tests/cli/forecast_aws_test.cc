@@ -98,6 +98,9 @@ TEST(ForecastOnAws, AVolumeOnASurvivorIsNotMarkedAndBlocksIfItIs) {
   EXPECT_THAT(script, Exits(1, "A mark would block destroy while Instance i-2 uses it"));
   EXPECT_THAT(Commands(script), IsEmpty());
   EXPECT_THAT(Reported(Forecast(volume, listings(kOurs))), ElementsAre("deny will-block vol-1"));
+  const Outcome unlisted = Forecast(volume, {listings({})[1]}, {}, "script");
+  EXPECT_THAT(unlisted, Exits(2, "List i-2, which uses it"));
+  EXPECT_THAT(Commands(unlisted), IsEmpty());
 }
 
 TEST(ForecastOnAws, ARetainedVolumeAndItsSnapshotsAreCollateral) {

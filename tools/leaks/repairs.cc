@@ -83,7 +83,8 @@ class Planner {
 
  private:
   bool CanBeMarked(std::size_t index) const {
-    return forecast_.assessments[index].can_be_marked && !forecast_.assessments[index].obstacle;
+    return forecast_.assessments[index].can_be_marked && !forecast_.assessments[index].obstacle &&
+           graph_.nodes()[index].unlisted_holder.empty();
   }
 
   bool CanBeSaved(std::size_t index) const {
@@ -126,6 +127,10 @@ class Planner {
     } else if (assessment.can_be_marked && holder) {
       finding.remedy +=
           fmt::format(" A mark would block destroy while {} uses it.", Describe(*holder));
+    } else if (const auto unlisted = graph_.nodes()[index].unlisted_holder;
+               assessment.can_be_marked && !unlisted.empty()) {
+      finding.remedy = fmt::format(
+          "List {}, which uses it: a mark would block destroy if that survives.", unlisted);
     }
     return false;
   }
