@@ -174,5 +174,22 @@ TEST(ForecastOnAws, AFileSystemIsNotSavedWhileItsMountTargetsWouldBlock) {
               ElementsAre(AllOf(HasSubstr("fs-1"), HasSubstr("=shared"))));
 }
 
+TEST(ForecastOnAws, ARetainedVolumeThatBlocksIsSavedNotDetached) {
+  const auto forecast = [](const std::string& mark, const std::string& format) {
+    const json volume =
+        Set(AwsVolume("vol-1", {{kAwsOwned, mark}}), "/Attachments/0/InstanceId", "i-2");
+    return Forecast(
+        One(Retained(CsiVolume("kept", "ebs.csi.aws.com", "vol-1"))),
+        {AwsReservations(One(AwsInstance("i-2", {}, "sg-none"))), {{"Volumes", One(volume)}}}, {},
+        format);
+  };
+  EXPECT_THAT(Reported(forecast("owned", "json")),
+              UnorderedElementsAre("deny will-block vol-1", "deny collateral vol-1"));
+  const Outcome script = forecast("owned", "script");
+  EXPECT_THAT(Commands(script), ElementsAre(AllOf(HasSubstr("vol-1"), HasSubstr("=shared"))));
+  EXPECT_THAT(script.out, Not(HasSubstr("stop using")));
+  EXPECT_THAT(forecast("shared", "json"), Exits(0));
+}
+
 }  // namespace
 }  // namespace clustermark::test

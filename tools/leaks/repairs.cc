@@ -65,7 +65,7 @@ class Planner {
     const MarkChange& change = *finding.mark_change;
     Repair repair{.needs_decision = change.needs_decision};
     if (change.value == kOwned && !MayMark(index, finding)) return {};
-    if (change.value == "shared" && fate == Fate::kDeleted && !Save(index, finding, repair))
+    if (change.value == "shared" && fate != Fate::kSurvives && !Save(index, finding, repair))
       return {};
     const std::string command = Command(index, {change.key, change.value});
     if (command.empty()) {
@@ -171,6 +171,8 @@ class Planner {
           fmt::format("Mark {} as its own finding says, so that destroy deletes that first.",
                       Describe(*holder));
     }
+    if (after_[index].fate == Fate::kSurvives && !graph_.nodes()[index].retained_by.empty())
+      finding.remedy = "Save it as its other finding says, so that destroy leaves it alone.";
     const Assessment& assessment = forecast_.assessments[index];
     Repair repair{.needs_decision = true};
     if (!assessment.obstacle || !assessment.obstacle->is_unknown_kind) return repair;

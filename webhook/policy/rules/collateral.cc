@@ -21,11 +21,15 @@ std::string ReasonToKeep(const CloudFacts& facts) {
 }
 
 void Check(const CloudFacts& facts, const AddFinding& add) {
-  if (facts.fate != Fate::kDeleted) return;
+  // Whoever clears a block would lose what is to be kept, unless told.
+  const bool is_at_risk = facts.fate == Fate::kBlocks && !facts.retained_by.empty();
+  if (facts.fate != Fate::kDeleted && !is_at_risk) return;
   const std::string reason_to_keep = ReasonToKeep(facts);
   if (reason_to_keep.empty()) return;
   Emit(add, {.severity = Severity::kDeny,
-             .problem = fmt::format("{}, but destroy deletes it: {}", reason_to_keep, facts.reason),
+             .problem = is_at_risk ? reason_to_keep + ", but destroy deletes it as soon as it can"
+                                   : fmt::format("{}, but destroy deletes it: {}", reason_to_keep,
+                                                 facts.reason),
              .consequence = "It would be lost, with whatever it holds.",
              .remedy = fmt::format("To save it, take off its owned marks and mark it {}=shared.",
                                    facts.mark_key),
