@@ -191,5 +191,18 @@ TEST(ForecastOnAws, ARetainedVolumeThatBlocksIsSavedNotDetached) {
   EXPECT_THAT(forecast("shared", "json"), Exits(0));
 }
 
+TEST(ForecastOnAws, ABackupThatInheritedTheMarkIsCollateral) {
+  for (const std::string key : {"velero.io/backup", "aws:dlm:lifecycle-policy-id"}) {
+    const auto listing = [&](const std::string& mark) {
+      const json tags = AwsTags({{kAwsOwned, mark}, {key, "nightly"}});
+      return json{{"Snapshots", One({{"SnapshotId", "snap-1"}, {"Tags", tags}})},
+                  {"Volumes", One(AwsVolume("vol-restored", {{kAwsOwned, "owned"}, {key, "a"}}))}};
+    };
+    EXPECT_THAT(Commands(Forecast({}, {listing("owned")}, {}, "script")),
+                ElementsAre(AllOf(HasSubstr("snap-1"), HasSubstr("=shared"))));
+    EXPECT_THAT(Forecast({}, {listing("shared")}), Exits(0));
+  }
+}
+
 }  // namespace
 }  // namespace clustermark::test

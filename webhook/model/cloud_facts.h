@@ -42,6 +42,8 @@ struct Ownership {
   bool shared_by_another = false;
   // Another sign that the cluster made it, such as `the legacy tag`.
   std::string_view hint;
+  // The tool that made it as a backup, with the tags of its source.
+  std::string_view backup_tool;
   // The installer, a controller or the cloud itself names such things so.
   bool has_known_name = false;
   // A network or a part of one, which people supply to clusters.

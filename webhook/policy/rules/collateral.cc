@@ -11,6 +11,8 @@ std::string ReasonToKeep(const CloudFacts& facts) {
   const Ownership& ownership = facts.ownership;
   if (!facts.retained_by.empty())
     return fmt::format("is meant to be kept by {}", facts.retained_by);
+  if (!ownership.backup_tool.empty())
+    return fmt::format("is a backup by {}", ownership.backup_tool);
   if (ownership.shared) return "is marked shared";
   if (ownership.shared_by_another) return "is marked as shared with another cluster";
   if (ownership.marked || facts.dependency || facts.is_part) return "";

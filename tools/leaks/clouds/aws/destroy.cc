@@ -31,6 +31,13 @@ std::optional<Obstacle> ObstacleTo(const CloudResource& resource) {
   return std::nullopt;
 }
 
+std::string_view BackupToolOf(const CloudResource& resource) {
+  // A volume that was restored has these tags too.
+  if (!IsOneOf(resource.kind, {"Image", "Snapshot"})) return "";
+  if (resource.TagValue("velero.io/backup")) return "Velero";
+  return resource.TagValue("aws:dlm:lifecycle-policy-id") ? "Data Lifecycle Manager" : "";
+}
+
 std::string_view UnseenOf(const CloudResource& resource) {
   if (resource.type == "ec2:instance" && resource.Detail("protection").empty())
     return "termination protection";
@@ -58,6 +65,7 @@ class Destroyer {
                       .can_be_marked = true,
                       .unseen = UnseenOf(resource)};
     ReadName(resource, result);
+    result.ownership.backup_tool = BackupToolOf(resource);
     if (resource.tags) {
       for (const auto& [key, value] : *resource.tags) ReadTag({key, value}, result);
       MatchTags(resource, result);
