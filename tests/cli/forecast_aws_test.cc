@@ -204,5 +204,22 @@ TEST(ForecastOnAws, ABackupThatInheritedTheMarkIsCollateral) {
   }
 }
 
+TEST(ForecastOnAws, VolumesAreFollowedToBucketsNfsAndFsx) {
+  const json bucket = Set(CsiVolume("a", "s3.csi.aws.com", "any", false),
+                          "/spec/csi/volumeAttributes/bucketName", "data");
+  EXPECT_THAT(Reported(Forecast(One(Retained(bucket)), {Tagged({{"arn:aws:s3:::data", kOurs}})})),
+              ElementsAre("deny collateral data"));
+  for (const char* field : {"/spec/nfs/server", "/spec/csi/volumeAttributes/server"}) {
+    const json share = Set(CsiVolume("a", "nfs.csi.k8s.io", "any", false), field,
+                           "us-east-2a.fs-1.efs.us-east-2.amazonaws.com");
+    EXPECT_THAT(Reported(Forecast(One(Retained(share)), {OwnedFileSystem()})),
+                ElementsAre("deny collateral fs-1"));
+  }
+  const json lustre = One(CsiVolume("a", "fsx.csi.aws.com", "fs-2"));
+  const json listing = Tagged({{"arn:aws:fsx:us-east-2:1:file-system/fs-2", {{"team", "a"}}}});
+  EXPECT_THAT(Forecast(lustre, {listing}), Exits(1, "Delete PersistentVolume a before destroy"));
+  EXPECT_THAT(Forecast(lustre, {}), Exits(2, "in no listing: fs-2"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

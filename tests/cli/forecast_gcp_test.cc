@@ -18,6 +18,10 @@ json Item(const std::string& kind, const std::string& place, const std::string& 
   return fields;
 }
 
+json Bucket(const std::string& name) {
+  return {{"name", name}, {"storage_url", "gs://" + name + "/"}};
+}
+
 Outcome Forecast(json objects, json items, const std::string& format = "json") {
   objects.push_back(GcpMachine(kWorker));
   items.push_back(GcpInstance(kWorker));
@@ -81,12 +85,9 @@ TEST(ForecastOnGcp, LabelsSaveNoSnapshotOrRegionalDiskFromLeaking) {
 }
 
 TEST(ForecastOnGcp, AStrangerWithThePrefixIsCollateral) {
-  const auto bucket = [](const std::string& name) {
-    return json{{"name", name}, {"storage_url", "gs://" + name + "/"}};
-  };
   const Outcome outcome =
-      Forecast({}, {bucket("prod-x7k2p-backups"), bucket("prod-x7k2p-image-registry-1"),
-                    bucket("prod-oidc"), GcpInstance("prod-x7k2p-bastion")});
+      Forecast({}, {Bucket("prod-x7k2p-backups"), Bucket("prod-x7k2p-image-registry-1"),
+                    Bucket("prod-oidc"), GcpInstance("prod-x7k2p-bastion")});
   EXPECT_THAT(Reported(outcome), ElementsAre("deny collateral prod-x7k2p-backups",
                                              "deny collateral prod-x7k2p-bastion"));
   EXPECT_THAT(outcome, Exits(1, "ccoctl gcp delete --name prod "));
@@ -101,6 +102,13 @@ TEST(ForecastOnGcp, AProtectedInstanceBlocksAndAFilestoreCanBeLabelled) {
               ElementsAre("deny will-block db", "deny will-leak pvc-1"));
   EXPECT_THAT(Commands(Forecast({share, GcpMachine("db")}, items, "script")),
               ElementsAre(StartsWith("gcloud filestore instances update pvc-1 ")));
+}
+
+TEST(ForecastOnGcp, AVolumeIsFollowedToItsBucket) {
+  const json kept = Set(CsiVolume("kept", "gcsfuse.csi.storage.gke.io", "prod-x7k2p-data", false),
+                        "/spec/persistentVolumeReclaimPolicy", "Retain");
+  EXPECT_THAT(Forecast(One(kept), One(Bucket("prod-x7k2p-data"))),
+              Exits(1, "is meant to be kept by PersistentVolume kept"));
 }
 
 }  // namespace

@@ -40,7 +40,11 @@ void ReadVolume(const Object& volume, Usage& usage) {
                           std::string(driver),
                           spec["persistentVolumeReclaimPolicy"].Text() == "Retain"});
   };
-  add(spec["csi"]["volumeHandle"], spec["csi"]["driver"].Text());
+  const Json attributes = spec["csi"]["volumeAttributes"];
+  add(attributes["bucketName"].IsString() ? attributes["bucketName"] : spec["csi"]["volumeHandle"],
+      spec["csi"]["driver"].Text());
+  add(attributes["server"], "nfs");
+  add(spec["nfs"]["server"], "nfs");
   add(spec["awsElasticBlockStore"]["volumeID"], "awsElasticBlockStore");
   add(spec["gcePersistentDisk"]["pdName"], "gcePersistentDisk");
   add(spec["azureDisk"]["diskURI"], "azureDisk");

@@ -12,7 +12,8 @@ struct Use {
   // Such as `Machine openshift-machine-api/worker-a`.
   std::string user;
   Origin origin = Origin::kCreated;
-  // A providerID, a volume's or a snapshot's handle, or a balancer's host name.
+  // A providerID, a volume's or a snapshot's handle, a bucket, or the host name of a balancer or an
+  // NFS server.
   std::string handle;
   // The CSI driver, or the field of the older volume plug-in.
   std::string driver;

@@ -304,6 +304,7 @@ CloudResource FromArn(std::string_view arn) {
     resource = Named(std::move(type), path, path);
   } else {
     resource = Named(std::move(type), arn, path.substr(path.rfind('/') + 1));
+    if (service == "fsx") resource.keys.push_back(resource.name);
   }
   resource.place = parts[3];
   resource.Note("arn", arn);

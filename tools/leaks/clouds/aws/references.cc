@@ -29,6 +29,14 @@ std::vector<Lookup> FileSystemLookups(const Use& use) {
   return lookups;
 }
 
+// An EFS file system's host name is `fs-1.efs.REGION.amazonaws.com`, perhaps after a zone.
+std::vector<Lookup> NfsLookups(const Use& use) {
+  const std::size_t end = use.handle.find(".efs.");
+  const std::size_t start = use.handle.rfind("fs-", end);
+  if (end == std::string::npos || start == std::string::npos) return {};
+  return {{{{use.handle.substr(start, end - start)}}, "file-systems", Origin::kBorrowed}};
+}
+
 std::vector<Lookup> BalancerLookups(const Use& use) {
   Lookup lookup;
   if (!use.handle.empty() || !use.ip.empty())
@@ -50,6 +58,12 @@ std::vector<Lookup> Aws::LookupsFor(const Use& use, const Cluster& /*cluster*/) 
   if (use.kind == Use::Kind::kService || use.kind == Use::Kind::kIngress)
     return BalancerLookups(use);
   if (use.driver == "efs.csi.aws.com") return FileSystemLookups(use);
+  if (use.driver == "nfs") return NfsLookups(use);
+  // A bucket may be another account's.
+  if (use.driver == "s3.csi.aws.com") return {{{{use.handle}}, "", Origin::kBorrowed}};
+  // Only the tagging API lists FSx, and only what has a tag, as all has that the driver made.
+  if (IsOneOf(use.driver, {"fsx.csi.aws.com", "fsx.openzfs.csi.aws.com"}))
+    return {{{{use.handle}}, use.origin == Origin::kCreated ? "tagged" : ""}};
   if (use.driver != "ebs.csi.aws.com" && use.driver != "awsElasticBlockStore") return {};
   return {{{{LastSegment(use.handle)}}, use.kind == Use::Kind::kVolume ? "volumes" : "snapshots"}};
 }

@@ -96,6 +96,9 @@ std::vector<Lookup> Gcp::LookupsFor(const Use& use, const Cluster& /*cluster*/) 
     return BalancerLookups(use);
   if (use.driver == "filestore.csi.storage.gke.io") return FilestoreLookups(use);
   if (use.driver == "gcePersistentDisk") return {{{{"disks/" + use.handle}}, "disks"}};
+  // A bucket may be another project's.
+  if (use.driver == "gcsfuse.csi.storage.gke.io")
+    return {{{{"buckets/" + use.handle.substr(0, use.handle.find(':'))}}, "", Origin::kBorrowed}};
   if (use.driver != "pd.csi.storage.gke.io") return {};
   return {{{gcp::ReferenceTo(use.handle)}, use.kind == Use::Kind::kVolume ? "disks" : "snapshots"}};
 }
