@@ -221,5 +221,14 @@ TEST(ForecastOnAws, VolumesAreFollowedToBucketsNfsAndFsx) {
   EXPECT_THAT(Forecast(lustre, {}), Exits(2, "in no listing: fs-2"));
 }
 
+TEST(ForecastOnAws, ThePrefixDoesNotMakeAStrangerTheClusters) {
+  const json groups = {
+      {"SecurityGroups",
+       {AwsGroup("sg-2", "prod-x7k2p-partner"), AwsGroup("sg-3", "prod-x7k2p-lb")}}};
+  EXPECT_THAT(
+      Reported(Forecast({}, {groups, Balancer("net/prod-x7k2p-gw/1", "prod-x7k2p-gw")}, kOurs)),
+      UnorderedElementsAre("deny collateral sg-2", "deny collateral prod-x7k2p-gw"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -111,5 +111,13 @@ TEST(ForecastOnGcp, AVolumeIsFollowedToItsBucket) {
               Exits(1, "is meant to be kept by PersistentVolume kept"));
 }
 
+TEST(ForecastOnGcp, ACopyThatIsNamedAfterTheClustersOwnIsCollateral) {
+  const json items = {Bucket("prod-x7k2p-etcd-backups"), GcpDisk("prod-x7k2p-master-0"),
+                      GcpDisk("prod-x7k2p-master-0-before-upgrade")};
+  EXPECT_THAT(Reported(Forecast({}, items)),
+              ElementsAre("deny collateral prod-x7k2p-etcd-backups",
+                          "deny collateral prod-x7k2p-master-0-before-upgrade"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -73,6 +73,8 @@ inline constexpr std::string_view kGroup = "ec2:security-group";
 
 // The alternatives that the installer writes into metadata.json.
 std::vector<DestroyMetadata::Tags> DefaultIdentifiers(const Cluster& cluster);
+// Whether the installer gives that name to a security group or a balancer.
+bool IsInstallersName(std::string_view name, std::string_view id);
 // The id in the name of an instance profile that destroy deletes by that name. Empty for any other.
 std::string_view IdOfProfile(const CloudResource& resource);
 

@@ -98,7 +98,10 @@ class Destroyer {
   void ReadName(const CloudResource& resource, Assessment& result) const {
     Ownership& ownership = result.ownership;
     const bool is_default = !resource.Detail("default").empty();
-    ownership.has_known_name = is_default || resource.name.starts_with(prefix_);
+    ownership.has_known_name =
+        is_default || (IsOneOf(resource.type, {aws::kBalancer, aws::kGroup})
+                           ? aws::IsInstallersName(resource.name, cluster_.id)
+                           : resource.name.starts_with(prefix_));
     ownership.is_infrastructure =
         is_default ||
         IsOneOf(resource.kind, {"Vpc", "Subnet", "RouteTable", "NatGateway", "VpcEndpoint"});
@@ -198,6 +201,12 @@ std::vector<DestroyMetadata::Tags> aws::DefaultIdentifiers(const Cluster& cluste
   if (!cluster.destroy.uuid.empty())
     identifiers.push_back({{std::string(kOpenStackMark), cluster.destroy.uuid}});
   return identifiers;
+}
+
+bool aws::IsInstallersName(std::string_view name, std::string_view id) {
+  return name.starts_with(id) &&
+         IsOneOf(name.substr(id.size()), {"-apiserver-lb", "-controlplane", "-ext", "-int", "-lb",
+                                          "-master-sg", "-node", "-worker-sg"});
 }
 
 std::string_view aws::IdOfProfile(const CloudResource& resource) {

@@ -76,11 +76,7 @@ Origin Aws::OriginOf(const CloudResource& used, const CloudResource& through,
       used.TagValue("elbv2.k8s.aws/cluster") == cluster.id)
     return Origin::kCreated;
   if (!used.name.starts_with(cluster.id + "-")) return Origin::kBorrowed;
-  constexpr auto kInstallerGroups = std::to_array<std::string_view>(
-      {"apiserver-lb", "controlplane", "lb", "master-sg", "node", "worker-sg"});
-  return std::ranges::contains(kInstallerGroups, used.name.substr(cluster.id.size() + 1))
-             ? Origin::kCreated
-             : Origin::kUnclear;
+  return aws::IsInstallersName(used.name, cluster.id) ? Origin::kCreated : Origin::kUnclear;
 }
 
 std::vector<std::string> Aws::TagCommand(const CloudResource& resource, const Cluster& cluster,

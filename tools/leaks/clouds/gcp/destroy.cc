@@ -89,6 +89,14 @@ class Destroyer {
   bool HasKnownName(const CloudResource& resource) const {
     if (!resource.name.starts_with(prefix_) || resource.type == "serviceAccounts")
       return resource.type != "disks";
+    // People name their copies after the cluster's things, so what holds data needs a closer match.
+    const std::string_view rest = std::string_view(resource.name).substr(prefix_.size());
+    if (resource.type == "buckets")
+      return rest.starts_with("image-registry") || rest.starts_with("bootstrap-ignition");
+    // A machine's disk has at most three words, as in `worker-a-x7k2p`.
+    if (resource.type == "disks" && !rest.starts_with("dynamic-") &&
+        (std::ranges::count(rest, '-') > 2 || rest.starts_with("etcd")))
+      return false;
     return HasInstallersName(resource.name, cluster_.id);
   }
 
