@@ -119,5 +119,15 @@ TEST(ForecastOnGcp, ACopyThatIsNamedAfterTheClustersOwnIsCollateral) {
                           "deny collateral prod-x7k2p-master-0-before-upgrade"));
 }
 
+TEST(ForecastOnGcp, AFirewallThatServesOthersTooIsCollateral) {
+  const auto targeting = [](const Arguments& tags) {
+    return Forecast({}, One(Item("firewall", "global", "allow-ssh", {{"targetTags", tags}})));
+  };
+  EXPECT_THAT(targeting({"prod-x7k2p-worker", "payments"}),
+              Exits(1, "take the cluster's tags out of its targets"));
+  EXPECT_THAT(targeting({"payments"}), Exits(0));
+  EXPECT_THAT(targeting({"prod-x7k2p-worker"}), Exits(0));
+}
+
 }  // namespace
 }  // namespace clustermark::test

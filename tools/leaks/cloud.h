@@ -90,6 +90,8 @@ struct Assessment {
   std::string owned_mark;
   // A sentence on the harm that a new mark could do.
   std::string_view mark_risk;
+  // A clause on how to stop the match, where no mark does and a copy is not the way.
+  std::string_view rescue;
   // What could block its deletion and no listing shows, such as `termination protection`.
   std::string_view unseen;
   // What is missing to tell its fate, with the way to supply it.

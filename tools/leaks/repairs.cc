@@ -145,8 +145,9 @@ class Planner {
       return false;
     }
     if (!CanBeSaved(index)) {
-      finding.remedy =
-          "No mark saves it. Before destroy, copy it to another name; if it may go, exempt it.";
+      const std::string_view rescue = forecast_.assessments[index].rescue;
+      finding.remedy = fmt::format("No mark saves it. Before destroy, {}; if it may go, exempt it.",
+                                   rescue.empty() ? "copy it to another name" : rescue);
       return false;
     }
     for (const std::string_view key : forecast_.assessments[index].marks) {

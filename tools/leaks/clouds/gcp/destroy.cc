@@ -47,6 +47,7 @@ class Destroyer {
     if (!resource.Detail("protection").empty())
       result.obstacle = {"it has deletion protection",
                          "Turn its deletion protection off before destroy."};
+    if (ServesOthersToo(resource)) result.rescue = "take the cluster's tags out of its targets";
     if (type == "buckets") result.unseen = "holds on a bucket's objects";
     const std::string_view name = ClusterName(cluster_);
     if (!result.is_matched &&
@@ -86,7 +87,15 @@ class Destroyer {
     return foreign;
   }
 
+  // A firewall that only some of its targets can tie to the cluster.
+  bool ServesOthersToo(const CloudResource& resource) const {
+    return !resource.name.contains(cluster_.id) && !resource.name.starts_with("k8s-") &&
+           std::ranges::any_of(resource.Details("target"),
+                               [&](const std::string& tag) { return !tag.starts_with(prefix_); });
+  }
+
   bool HasKnownName(const CloudResource& resource) const {
+    if (ServesOthersToo(resource)) return false;
     if (!resource.name.starts_with(prefix_) || resource.type == "serviceAccounts")
       return resource.type != "disks";
     // People name their copies after the cluster's things, so what holds data needs a closer match.
