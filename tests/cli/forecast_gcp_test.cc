@@ -50,19 +50,22 @@ TEST(ForecastOnGcp, AServiceWithOnlyAnAddressIsFollowedOrNamed) {
               AllOf(Exits(1, "2 denials"), Exits(1, "Delete Service default/web before destroy")));
 }
 
-TEST(ForecastOnGcp, APrivateZoneGoesByTheDomainInTheMetadata) {
+TEST(ForecastOnGcp, ASuppliedZoneSurvivesButLosesItsRecords) {
   const json items = {GcpInstance(kWorker),
                       {{"kind", "dns#managedZone"},
                        {"name", "supplied"},
                        {"dnsName", "prod.example.com."},
                        {"visibility", "private"}}};
-  const auto fate_with = [&](const std::string& domain) {
+  const auto forecast = [&](const std::string& domain) {
     const json metadata = {{"infraID", kId},
                            {"gcp", {{"projectID", "prod-project"}, {"privateZoneDomain", domain}}}};
-    return Fates(Leaks("GCP", One(GcpMachine(kWorker)), {items, metadata}))["supplied"];
+    return Leaks("GCP", One(GcpMachine(kWorker)), {items, metadata});
   };
-  EXPECT_EQ(fate_with("prod.example.com."), "deleted");
-  EXPECT_EQ(fate_with("other.example.com."), "survives");
+  const Outcome supplied = forecast("prod.example.com.");
+  EXPECT_EQ(Fates(supplied)["supplied"], "survives");
+  EXPECT_THAT(supplied,
+              Exits(0, "ManagedZone supplied survives, but destroy deletes every record"));
+  EXPECT_THAT(forecast("other.example.com.").out, Not(HasSubstr("every record")));
 }
 
 TEST(ForecastOnGcp, AFirewallThatSurvivesHoldsTheNetwork) {

@@ -94,6 +94,8 @@ struct Assessment {
   std::string_view rescue;
   // What could block its deletion and no listing shows, such as `termination protection`.
   std::string_view unseen;
+  // What destroy takes from it though it survives, and no listing shows.
+  std::string_view loss;
   // What is missing to tell its fate, with the way to supply it.
   std::string doubt;
   // The command that deletes it, for an identity that ccoctl made for this cluster.

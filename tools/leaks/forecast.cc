@@ -9,7 +9,7 @@ constexpr std::size_t kMostNamed = 20;
 
 bool IsTheClusters(const Graph::Node& node, const Assessment& assessment) {
   return node.dependency || assessment.ownership.marked || !assessment.ownership.hint.empty() ||
-         !assessment.ccoctl.empty();
+         !assessment.ccoctl.empty() || !assessment.loss.empty();
 }
 
 // For each resource, whether something that stays and is not the cluster's uses it.
@@ -89,6 +89,12 @@ void NoteWhatIsNotKnown(const Forecast& forecast, Report& report) {
        std::views::zip(graph.resources(), graph.nodes(), assessments, predictions)) {
     if (prediction.fate == Fate::kDeleted && !assessment.unseen.empty())
       ++unseen[assessment.unseen];
+    if (!assessment.loss.empty()) {
+      report.unchecked.push_back(
+          {.message =
+               fmt::format("{} survives, but destroy deletes {}; see that all are the cluster's",
+                           resource.Describe(), assessment.loss)});
+    }
     if (prediction.fate == Fate::kSurvives && !assessment.doubt.empty())
       doubts[{assessment.doubt, IsTheClusters(node, assessment)}].push_back(resource.Describe());
   }

@@ -44,6 +44,10 @@ class Destroyer {
       result.reason = cause;
       result.is_matched = result.can_be_marked = false;
     }
+    if (!result.is_matched && IsSuppliedZone(resource)) {
+      result.loss = "every record in it, and the public ones of the same names";
+      result.reason = fmt::format("it was supplied, yet destroy deletes {}", result.loss);
+    }
     if (!resource.Detail("protection").empty())
       result.obstacle = {"it has deletion protection",
                          "Turn its deletion protection off before destroy."};
@@ -85,6 +89,12 @@ class Destroyer {
         foreign.emplace_back(key, claim->owner);
     }
     return foreign;
+  }
+
+  bool IsSuppliedZone(const CloudResource& resource) const {
+    const std::string_view domain = resource.Detail("domain");
+    return !domain.empty() &&
+           (domain == Setting("privateZoneDomain") || resource.TagValue(mark_key_) == "shared");
   }
 
   // A firewall that only some of its targets can tie to the cluster.
@@ -164,9 +174,6 @@ class Destroyer {
     if (goes_by_prefix && (name.starts_with(type == "buckets" ? bucket_prefix_ : prefix_) ||
                            resource.Detail("displayName").starts_with(prefix_)))
       return fmt::format("its name starts with {}", prefix_);
-    if (const auto domain = resource.Detail("domain");
-        !domain.empty() && domain == Setting("privateZoneDomain"))
-      return "it is a private zone of the cluster's domain";
     if (type == "disks" && name.starts_with(disk_prefix_))
       return fmt::format("its name starts with {}, as the older volume plug-in's did",
                          disk_prefix_);
@@ -218,8 +225,7 @@ class Destroyer {
     if (resource.type == "firewalls" && Setting("firewallRulesManagement") == "Unmanaged")
       return "the cluster's firewall rules are unmanaged";
     if (resource.type == "managedZones" && resource.TagValue(mark_key_) == "shared")
-      return "it is marked shared, yet destroy deletes every record in it, and the public ones of "
-             "the same names";
+      return "it is marked shared";
     return OutOfScope(resource);
   }
 
