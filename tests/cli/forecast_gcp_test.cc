@@ -132,5 +132,16 @@ TEST(ForecastOnGcp, AFirewallThatServesOthersTooIsCollateral) {
   EXPECT_THAT(targeting({"prod-x7k2p-worker"}), Exits(0));
 }
 
+TEST(ForecastOnGcp, APeeringsRouteGoesWithItsNetwork) {
+  json route = {{"network", kProject + "global/networks/prod-x7k2p-network"}};
+  const auto forecast = [&] {
+    return Forecast({}, {Item("network", "global", "prod-x7k2p-network"),
+                         Item("route", "global", "peering-route-1", route)});
+  };
+  EXPECT_THAT(Reported(forecast()), ElementsAre("deny collateral peering-route-1"));
+  route["nextHopPeering"] = "filestore-peer-1";
+  EXPECT_THAT(forecast(), Exits(0));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -80,7 +80,7 @@ void LinkTo(CloudResource& resource, Json link, unsigned outward, unsigned inwar
 void ReadNetworkLinks(Json item, CloudResource& resource) {
   // Deleting a network takes its routes, and the subnetworks that it made itself.
   const bool is_automatic =
-      resource.name.starts_with("default-route-") ||
+      resource.name.starts_with("default-route-") || item["nextHopPeering"].IsString() ||
       (resource.type == "subnetworks" && item["network"].Text().ends_with("/" + resource.name));
   if (is_automatic || resource.type == "routes") {
     LinkTo(resource, item["network"], 0, is_automatic ? kHasPart : kContains);
