@@ -68,7 +68,8 @@ TEST(ForecastOnAws, AnOwnedVpcTakesItsBalancersButNotTheirTargetGroups) {
 
 TEST(ForecastOnAws, AStrangersInstanceOrDatabaseHoldsAnOwnedVpc) {
   const json database = Interface("RDSNetworkInterface");
-  for (const json& tenant : {AwsReservations(One(AwsInstance("i-2", {}, "sg-none"))), database}) {
+  for (const json& tenant : {AwsReservations(One(AwsInstance("i-2", {}, "sg-none"))), database,
+                             Interface("Amazon FSx network interface for fs-2")}) {
     EXPECT_THAT(Reported(Forecast({}, {tenant}, kOurs)), Contains("deny will-block vpc-1"));
     EXPECT_THAT(Forecast({}, {tenant}), Exits(0));
   }
@@ -228,6 +229,15 @@ TEST(ForecastOnAws, ThePrefixDoesNotMakeAStrangerTheClusters) {
   EXPECT_THAT(
       Reported(Forecast({}, {groups, Balancer("net/prod-x7k2p-gw/1", "prod-x7k2p-gw")}, kOurs)),
       UnorderedElementsAre("deny collateral sg-2", "deny collateral prod-x7k2p-gw"));
+}
+
+TEST(ForecastOnAws, AnEndpointsInterfaceIsNoTenant) {
+  const json endpoint = {{"VpcEndpoints", One({{"VpcEndpointId", "vpce-1"},
+                                               {"VpcId", "vpc-1"},
+                                               {"NetworkInterfaceIds", {"eni-1"}},
+                                               {"Tags", AwsTags(kOurs)}})}};
+  for (const char* type : {"vpc_endpoint", "gateway_load_balancer_endpoint"})
+    EXPECT_THAT(Forecast({}, {endpoint, Interface("VPC Endpoint", type)}, kOurs), Exits(0));
 }
 
 }  // namespace

@@ -101,10 +101,12 @@ void ReadInterface(Json item, CloudResource& interface) {
     LinkAll(interface, attachment, "InstanceId", 0, goes_along ? kOwns : kNeeds);
   } else if (description.starts_with("ELB ")) {
     interface.LinkTo(description, 0, kOwns);
-  } else if (const auto start = description.find(" fs-"); start != std::string_view::npos) {
+  } else if (const auto start = description.find(" fs-");
+             start != std::string_view::npos && !description.contains("FSx")) {
     interface.LinkTo(Split(description.substr(start + 1), ' ').front(), 0, kOwns);
-  } else if (item["Status"].Text() == "in-use" && type != "nat_gateway" && type != "natGateway" &&
-             type != "vpc_endpoint") {
+  } else if (item["Status"].Text() == "in-use" &&
+             !IsOneOf(type, {"nat_gateway", "natGateway", "vpc_endpoint",
+                             "gateway_load_balancer_endpoint"})) {
     interface.Note("tenant", description.empty() ? "no description" : description);
   }
 }
