@@ -240,5 +240,19 @@ TEST(ForecastOnAws, AnEndpointsInterfaceIsNoTenant) {
     EXPECT_THAT(Forecast({}, {endpoint, Interface("VPC Endpoint", type)}, kOurs), Exits(0));
 }
 
+TEST(ForecastOnAws, AnAttachedVpnGatewayHoldsAnOwnedVpc) {
+  const auto routed = [](const std::string& state) {
+    return json{
+        {"RouteTables", One({{"RouteTableId", "rtb-1"},
+                             {"VpcId", "vpc-1"},
+                             {"Tags", AwsTags(kOurs)},
+                             {"Routes", One({{"GatewayId", "vgw-1"}, {"State", state}})}})}};
+  };
+  EXPECT_THAT(Reported(Forecast({}, {routed("active")}, kOurs)),
+              ElementsAre("deny will-block vpc-1"));
+  EXPECT_THAT(Forecast({}, {routed("blackhole")}, kOurs), Exits(0));
+  EXPECT_THAT(Forecast({}, {routed("active")}), Exits(0));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -39,6 +39,14 @@ Graph::Graph(const Cloud& cloud, const Cluster& cluster, std::span<const CloudRe
   }
 }
 
+std::set<std::size_t> Graph::Linked(const Node& node, std::string_view type) const {
+  std::set<std::size_t> linked;
+  for (const Edge& edge : node.edges) {
+    if (resources_[edge.to].type == type) linked.insert(edge.to);
+  }
+  return linked;
+}
+
 std::vector<std::size_t> Graph::Find(const Reference& wanted) const {
   const auto agree = [](std::string_view one, std::string_view other) {
     return one.empty() || other.empty() || one == other;

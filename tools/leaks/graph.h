@@ -37,6 +37,8 @@ class Graph {
   std::span<const CloudResource> resources() const { return resources_; }
   // In the order of the resources.
   std::span<const Node> nodes() const { return nodes_; }
+  // The resources of that type on which the node has an effect.
+  std::set<std::size_t> Linked(const Node& node, std::string_view type) const;
   // What is in use and in no listing, as `vol-1 (PersistentVolume a)`, by its group of listings.
   const std::map<std::string_view, std::vector<std::string>>& unlisted() const { return unlisted_; }
 

@@ -192,6 +192,17 @@ class Destroyer {
   std::string unknown_tags_;
 };
 
+void NoteCrowdedGroups(const Graph& graph, const Graph::Node& instance,
+                       std::span<Assessment> results) {
+  const std::set<std::size_t> groups = graph.Linked(instance, aws::kGroup);
+  if (groups.size() < 2) return;
+  for (const std::size_t group : groups) {
+    results[group].mark_risk =
+        "But the cloud controller stops syncing classic balancers when two of an instance's "
+        "groups have that key; if another has it, exempt this one instead.";
+  }
+}
+
 }  // namespace
 
 std::vector<DestroyMetadata::Tags> aws::DefaultIdentifiers(const Cluster& cluster) {
@@ -225,15 +236,14 @@ std::vector<Assessment> Aws::Assess(const Graph& graph, const Cluster& cluster) 
   for (const CloudResource& resource : graph.resources())
     results.push_back(destroyer.Assess(resource));
   for (const auto& [resource, node] : std::views::zip(graph.resources(), graph.nodes())) {
-    if (!resource.is_instance || !node.dependency) continue;
-    auto groups = node.edges | std::views::transform(&Graph::Edge::to) |
-                  std::views::filter(
-                      [&](std::size_t to) { return graph.resources()[to].type == aws::kGroup; });
-    if (std::ranges::adjacent_find(groups, std::not_equal_to()) == groups.end()) continue;
-    for (const std::size_t group : groups) {
-      results[group].mark_risk =
-          "But the cloud controller stops syncing classic balancers when two of an instance's "
-          "groups have that key; if another has it, exempt this one instead.";
+    if (resource.is_instance && node.dependency) NoteCrowdedGroups(graph, node, results);
+    if (const auto gateway = resource.Detail("vpn gateway"); !gateway.empty()) {
+      for (const std::size_t vpc : graph.Linked(node, "ec2:vpc")) {
+        results[vpc].obstacle = {
+            fmt::format("the VPN gateway {} is attached to it, which destroy does not undo",
+                        gateway),
+            "Before destroy, detach that with `aws ec2 detach-vpn-gateway`."};
+      }
     }
   }
   return results;

@@ -117,6 +117,11 @@ void ReadRouteTable(Json item, CloudResource& table) {
   InVpc(item, table);
   LinkAll(table, item, "Associations.*.SubnetId", 0, kUses);
   LinkAll(table, item, "Routes.*.NatGatewayId", kUses);
+  for (const Json route : item["Routes"].Items()) {
+    const std::string_view gateway = route["GatewayId"].Text();
+    if (gateway.starts_with("vgw-") && route["State"].Text() == "active")
+      table.Note("vpn gateway", gateway);
+  }
   ForEachAt(item, "Associations.*.Main", [&](Json is_main) {
     if (is_main.IsTrue()) table.Note("default");
   });
