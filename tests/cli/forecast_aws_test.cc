@@ -254,5 +254,17 @@ TEST(ForecastOnAws, AnAttachedVpnGatewayHoldsAnOwnedVpc) {
   EXPECT_THAT(Forecast({}, {routed("active")}), Exits(0));
 }
 
+TEST(ForecastOnAws, TheAddressOfAnOwnedNatGatewayLeaks) {
+  const auto listing = [](const Tags& tags) {
+    return json{
+        {"Addresses", One({{"AllocationId", "eipalloc-1"}})},
+        {"NatGateways", One({{"NatGatewayId", "nat-1"},
+                             {"Tags", AwsTags(tags)},
+                             {"NatGatewayAddresses", One({{"AllocationId", "eipalloc-1"}})}})}};
+  };
+  EXPECT_THAT(Reported(Forecast({}, {listing(kOurs)})), ElementsAre("deny will-leak eipalloc-1"));
+  EXPECT_THAT(Forecast({}, {listing({})}), Exits(0));
+}
+
 }  // namespace
 }  // namespace clustermark::test

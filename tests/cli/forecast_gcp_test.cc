@@ -143,5 +143,14 @@ TEST(ForecastOnGcp, APeeringsRouteGoesWithItsNetwork) {
   EXPECT_THAT(forecast(), Exits(0));
 }
 
+TEST(ForecastOnGcp, ARoutersReservedAddressLeaksAndItsOwnGoes) {
+  const json used = {{"users", {kProject + kRegion + "/routers/prod-x7k2p-router"}}};
+  const Outcome outcome = Forecast(
+      {}, {Item("router", kRegion, "prod-x7k2p-router"), Item("address", kRegion, "egress", used),
+           Item("address", kRegion, "nat-auto-ip-1", Set(used, "/purpose", "NAT_AUTO"))});
+  EXPECT_THAT(Reported(outcome), ElementsAre("deny will-leak egress"));
+  EXPECT_EQ(Fates(outcome)["nat-auto-ip-1"], "deleted");
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -102,6 +102,9 @@ struct Assessment {
   std::string ccoctl;
 };
 
+// The hint for an address that nothing needs once destroy has deleted its user.
+inline constexpr std::string_view kNatOnly = "no use but the cluster's NAT";
+
 class Cloud {
  public:
   struct Traits {

@@ -235,7 +235,12 @@ std::vector<Assessment> Aws::Assess(const Graph& graph, const Cluster& cluster) 
   results.reserve(graph.resources().size());
   for (const CloudResource& resource : graph.resources())
     results.push_back(destroyer.Assess(resource));
-  for (const auto& [resource, node] : std::views::zip(graph.resources(), graph.nodes())) {
+  for (const auto& [resource, node, result] :
+       std::views::zip(graph.resources(), graph.nodes(), results)) {
+    if (resource.type == "ec2:natgateway" && result.is_matched) {
+      for (const std::size_t address : graph.Linked(node, "ec2:elastic-ip"))
+        results[address].ownership.hint = kNatOnly;
+    }
     if (resource.is_instance && node.dependency) NoteCrowdedGroups(graph, node, results);
     if (const auto gateway = resource.Detail("vpn gateway"); !gateway.empty()) {
       for (const std::size_t vpc : graph.Linked(node, "ec2:vpc")) {

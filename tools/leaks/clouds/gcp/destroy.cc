@@ -257,6 +257,12 @@ std::vector<Assessment> Gcp::Assess(const Graph& graph, const Cluster& cluster) 
   results.reserve(graph.resources().size());
   for (const CloudResource& resource : graph.resources())
     results.push_back(destroyer.Assess(resource));
+  for (const auto& [resource, node, result] :
+       std::views::zip(graph.resources(), graph.nodes(), results)) {
+    if (resource.type != "routers" || !result.is_matched) continue;
+    for (const std::size_t address : graph.Linked(node, "addresses"))
+      results[address].ownership.hint = kNatOnly;
+  }
   return results;
 }
 

@@ -138,8 +138,10 @@ void ReadStorage(Json item, CloudResource& resource) {
     const bool goes_along = disk["autoDelete"].IsTrue();
     LinkTo(resource, disk["source"], goes_along ? kOwns : kNeeds, 0, goes_along ? "" : "disks");
   }
+  // A router releases the addresses that it allocated itself.
+  const unsigned of_users = item["purpose"].Text() == "NAT_AUTO" ? kOwns : kNeeds;
   for (const Json user : item["users"].Items())
-    LinkTo(resource, user, 0, kNeeds, resource.type == "disks" ? "instances" : "");
+    LinkTo(resource, user, 0, of_users, resource.type == "disks" ? "instances" : "");
   LinkTo(resource, item["sourceDisk"], 0, kHasCopy);
 }
 
