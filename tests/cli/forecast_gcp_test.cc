@@ -152,5 +152,20 @@ TEST(ForecastOnGcp, ARoutersReservedAddressLeaksAndItsOwnGoes) {
   EXPECT_EQ(Fates(outcome)["nat-auto-ip-1"], "deleted");
 }
 
+TEST(ForecastOnGcp, AnEmptyListingProvesNothing) {
+  const Scratch folder;
+  const auto forecast = [&](const std::string& network) {
+    folder.Write("instances.json", One(Set(GcpInstance(kWorker), "/networkInterfaces/0/network",
+                                           kProject + "global/networks/" + network))
+                                       .dump());
+    return Clustermark({"leaks", "--inventory", folder.Path()});
+  };
+  folder.Write("dump.json", ListOf({Infrastructure(), GcpMachine(kWorker)}).dump());
+  folder.Write("networks.json", "[]");
+  EXPECT_THAT(forecast("prod-x7k2p-network"),
+              Exits(2, "in no listing: networks/prod-x7k2p-network"));
+  EXPECT_THAT(forecast("supplied"), Exits(0, "firewalls, networks, subnetworks"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -63,8 +63,10 @@ std::string CommandsOf(const Cloud& cloud, const Cluster& cluster, std::string_v
 std::vector<std::string> MissingListings(const Cloud& cloud, const Inventory& inventory,
                                          const Cluster& cluster) {
   std::vector<std::string> missing;
+  const bool doubts_empty = cloud.traits().hides_failures && !inventory.is_collected;
   for (const Listing& listing : cloud.Listings(cluster)) {
-    if (listing.IsCollected() && !inventory.listings.contains(listing.name))
+    const std::size_t doubted = doubts_empty ? inventory.empty_listings.count(listing.name) : 0;
+    if (listing.IsCollected() && inventory.listings.count(listing.name) == doubted)
       missing.emplace_back(listing.name);
   }
   return missing;

@@ -43,6 +43,8 @@ struct Inventory {
   std::vector<CloudResource> resources;
   // The name of each listing that was seen, once for each time.
   std::multiset<std::string, std::less<>> listings;
+  // Those of them that were a bare `[]`.
+  std::multiset<std::string, std::less<>> empty_listings;
   // --collect made them, so an empty one hides no failure.
   bool is_collected = false;
   // Add() finds each resource's line in its file, which is a quarter of the cost of reading.
@@ -179,7 +181,8 @@ std::unexpected<std::string> FailUnread(std::string_view platform);
 
 // The commands of that group of listings, for a sentence.
 std::string CommandsOf(const Cloud& cloud, const Cluster& cluster, std::string_view group);
-// The names of the listings that --collect would make, and that the inventory lacks.
+// The names of the listings that --collect would make, and that the inventory lacks. An empty one
+// is lacking if it may hide a failure.
 std::vector<std::string> MissingListings(const Cloud& cloud, const Inventory& inventory,
                                          const Cluster& cluster);
 // The words of a command that has no quoting.

@@ -48,6 +48,7 @@ void ReadDocument(const ScannedDocument& scanned, Part& part) {
   // An empty list could be any cloud's, and only its name says what it is a listing of.
   if (root.IsArray() && root.Items().empty()) {
     part.inventory.listings.insert(ListingNamedBy(scanned.file));
+    part.inventory.empty_listings.insert(ListingNamedBy(scanned.file));
     return;
   }
   for (const Cloud* cloud : Clouds()) {
@@ -97,6 +98,7 @@ Result<Listings> ReadListings(std::span<const Source> sources, const Cluster& cl
                   part.cloud->platform(), listings.cloud->platform());
     }
     listings.inventory.listings.merge(part.inventory.listings);
+    listings.inventory.empty_listings.merge(part.inventory.empty_listings);
     for (CloudResource& resource : std::exchange(part.inventory.resources, {})) {
       const auto [known, is_new] = indexes.try_emplace(
           resource.type + " " + (resource.id_ignores_case ? Lowercase(resource.id) : resource.id),

@@ -244,8 +244,13 @@ bool Gcp::Read(const ScannedDocument& scanned, Inventory& inventory) const {
 }
 
 void Gcp::Complete(Inventory& inventory, const Cluster& cluster) const {
-  for (const CloudResource& resource : inventory.resources) {
+  const std::string own_network = fmt::format("networks/{}-", cluster.id);
+  for (CloudResource& resource : inventory.resources) {
     if (resource.is_instance) inventory.places.insert(resource.project);
+    // A network of another name survives, and may be another project's.
+    for (Link& link : resource.links) {
+      if (link.to.key.starts_with(own_network)) link.listing = "networks";
+    }
   }
   if (inventory.places.empty()) inventory.places.emplace(cluster.destroy.Setting("projectID"));
 }
