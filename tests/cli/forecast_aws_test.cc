@@ -266,5 +266,20 @@ TEST(ForecastOnAws, TheAddressOfAnOwnedNatGatewayLeaks) {
   EXPECT_THAT(Forecast({}, {listing({})}), Exits(0));
 }
 
+TEST(ForecastOnAws, ADeletionIsUncheckedWithoutTheInputThatShowsItsHarm) {
+  const auto unchecked = [](const Outcome& outcome) {
+    return json::parse(outcome.out)["summary"]["unchecked"];
+  };
+  EXPECT_THAT(Forecast({}, {}, kOurs), Exits(0, "cannot tell what goes with Vpc vpc-1"));
+  json tenants;
+  for (const char* key :
+       {"NetworkInterfaces", "LoadBalancerDescriptions", "LoadBalancers", "RouteTables"})
+    tenants[key] = json::array();
+  EXPECT_EQ(unchecked(Forecast({}, {tenants}, kOurs)), 0);
+  const json volumes = {{"Volumes", One(AwsVolume("vol-1", kOurs))}};
+  EXPECT_EQ(unchecked(Forecast({}, {volumes})), 1);
+  EXPECT_EQ(unchecked(Forecast(One(CsiVolume("data", "ebs.csi.aws.com", "vol-1")), {volumes})), 0);
+}
+
 }  // namespace
 }  // namespace clustermark::test

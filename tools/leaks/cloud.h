@@ -96,6 +96,8 @@ struct Assessment {
   std::string_view rescue;
   // What could block its deletion and no listing shows, such as `termination protection`.
   std::string_view unseen;
+  // The listings that show what would go with it, or hold it.
+  std::span<const std::string_view> tenant_listings;
   // What destroy takes from it though it survives, and no listing shows.
   std::string_view loss;
   // What is missing to tell its fate, with the way to supply it.

@@ -1,5 +1,6 @@
 #include "leaks/leaks.h"
 #include <fmt/ranges.h>
+#include "base/text.h"
 
 namespace clustermark {
 namespace {
@@ -27,6 +28,35 @@ Cluster WithMetadata(Cluster cluster, const Listings& listings, const Usage& usa
   return cluster;
 }
 
+// Names each deletion whose harm only an input that is missing would show.
+void NoteBlindDeletions(const Forecast& forecast, std::span<const std::string> missing,
+                        const Usage& usage, Report& report) {
+  const bool lacks_volumes = std::ranges::contains(usage.kinds_unread, "PersistentVolume");
+  std::vector<std::string> volumes;
+  for (const auto& [resource, node, assessment, prediction] :
+       std::views::zip(forecast.graph.resources(), forecast.graph.nodes(), forecast.assessments,
+                       forecast.predictions)) {
+    if (prediction.fate != Fate::kDeleted) continue;
+    if (lacks_volumes && IsOneOf(resource.kind, {"Volume", "Disk"}) && !node.whole &&
+        !node.dependency)
+      volumes.push_back(resource.Describe());
+    std::vector<std::string_view> lacking;
+    for (const std::string_view listing : assessment.tenant_listings) {
+      if (std::ranges::contains(missing, listing)) lacking.push_back(listing);
+    }
+    if (lacking.empty()) continue;
+    report.unchecked.push_back(
+        {.message = fmt::format("cannot tell what goes with {} or holds it without these listings, "
+                                "which --collect makes: {}",
+                                resource.Describe(), fmt::join(lacking, ", "))});
+  }
+  if (volumes.empty()) return;
+  report.unchecked.push_back(
+      {.message = fmt::format("cannot tell whether a Retain policy means to keep {}; add the "
+                              "PersistentVolumes to the dump",
+                              FirstFew(volumes, 5))});
+}
+
 void NoteCoverage(const Forecast& forecast, const Inventory& inventory, const Usage& usage,
                   Report& report) {
   if (!usage.kinds_unread.empty()) {
@@ -40,6 +70,7 @@ void NoteCoverage(const Forecast& forecast, const Inventory& inventory, const Us
         {.message = fmt::format("not listed, so not forecast: {}; --collect lists them all",
                                 fmt::join(missing, ", "))});
   }
+  NoteBlindDeletions(forecast, missing, usage, report);
   const auto is_ours = [](const ResourceFate& each) {
     return each.is_the_clusters || each.fate != Fate::kSurvives;
   };

@@ -7,6 +7,8 @@ namespace clustermark {
 namespace {
 
 constexpr std::string_view kCcoctlMark = "openshift.io/cloud-credential-operator/";
+constexpr auto kVpcTenants = std::to_array<std::string_view>(
+    {"instances", "network-interfaces", "security-groups", "elb", "elbv2", "route-tables"});
 
 std::optional<Obstacle> ObstacleTo(const CloudResource& resource) {
   const std::string_view variant = resource.Detail("variant");
@@ -64,6 +66,7 @@ class Destroyer {
                       .obstacle = ObstacleTo(resource),
                       .can_be_marked = true,
                       .unseen = UnseenOf(resource)};
+    if (resource.type == "ec2:vpc") result.tenant_listings = kVpcTenants;
     ReadName(resource, result);
     result.ownership.backup_tool = BackupToolOf(resource);
     if (resource.tags) {

@@ -7,6 +7,9 @@
 namespace clustermark {
 namespace {
 
+constexpr auto kNetworkTenants = std::to_array<std::string_view>(
+    {"instances", "forwarding-rules", "firewalls", "subnetworks", "routers", "routes"});
+
 class Destroyer {
  public:
   Destroyer(const Graph& graph, const Cluster& cluster) : cluster_(cluster) {
@@ -52,6 +55,7 @@ class Destroyer {
       result.obstacle = {"it has deletion protection",
                          "Turn its deletion protection off before destroy."};
     if (ServesOthersToo(resource)) result.rescue = "take the cluster's tags out of its targets";
+    if (type == "networks") result.tenant_listings = kNetworkTenants;
     if (type == "buckets") result.unseen = "holds on a bucket's objects";
     const std::string_view name = ClusterName(cluster_);
     if (!result.is_matched &&
