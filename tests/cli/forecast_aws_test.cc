@@ -281,5 +281,15 @@ TEST(ForecastOnAws, ADeletionIsUncheckedWithoutTheInputThatShowsItsHarm) {
   EXPECT_EQ(unchecked(Forecast(One(CsiVolume("data", "ebs.csi.aws.com", "vol-1")), {volumes})), 0);
 }
 
+TEST(ForecastOnAws, TheIssuerGivesTheNameOfCcoctlsIdentities) {
+  const json authentication =
+      Set(Named("config.openshift.io/v1", "Authentication", "", "cluster"),
+          "/spec/serviceAccountIssuer", "https://sts-oidc.s3.us-east-2.amazonaws.com");
+  const json listing = Tagged(
+      {{"arn:aws:s3:::sts-oidc", {{"openshift.io/cloud-credential-operator/sts", "owned"}}}});
+  EXPECT_THAT(Forecast(One(authentication), {listing}), Exits(0, "ccoctl aws delete --name sts "));
+  EXPECT_THAT(Forecast({}, {listing}).out, Not(HasSubstr("--name sts")));
+}
+
 }  // namespace
 }  // namespace clustermark::test

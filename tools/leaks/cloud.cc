@@ -81,6 +81,11 @@ std::string_view ClusterName(const Cluster& cluster) {
   return std::string_view(cluster.id).substr(0, cluster.id.rfind('-'));
 }
 
+std::string_view CcoctlName(const Cluster& cluster) {
+  const std::string_view name = cluster.destroy.Setting("ccoctlName");
+  return name.empty() ? ClusterName(cluster) : name;
+}
+
 std::string BalancerName(std::string_view service_uid) {
   if (service_uid.empty()) return "";
   std::string name = fmt::format("a{}", service_uid);

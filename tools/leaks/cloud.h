@@ -189,9 +189,10 @@ std::vector<std::string> MissingListings(const Cloud& cloud, const Inventory& in
                                          const Cluster& cluster);
 // The words of a command that has no quoting.
 std::vector<std::string> Words(std::string_view command);
-// The cluster's name, or else its id without the suffix. It is also the name that ccoctl was most
-// likely given.
+// The cluster's name, or else its id without the suffix.
 std::string_view ClusterName(const Cluster& cluster);
+// The name that ccoctl was given, which is most likely the cluster's if nothing shows it.
+std::string_view CcoctlName(const Cluster& cluster);
 // The name that cloud controllers give to a Service's balancer. Empty without a uid.
 std::string BalancerName(std::string_view service_uid);
 

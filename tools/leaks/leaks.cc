@@ -25,6 +25,7 @@ Cluster WithMetadata(Cluster cluster, const Listings& listings, const Usage& usa
     cluster.scope.insert_range(metadata.scope);
   }
   if (cluster.destroy.uuid.empty()) cluster.destroy.uuid = usage.cluster_uuid;
+  if (!usage.ccoctl_name.empty()) cluster.destroy.settings["ccoctlName"] = usage.ccoctl_name;
   return cluster;
 }
 

@@ -83,6 +83,15 @@ void ReadVersion(const Object& version, Usage& usage) {
   usage.cluster_uuid = version.root().value["spec"]["clusterID"].Text();
 }
 
+// ccoctl serves the issuer from a bucket `NAME-oidc`, which is in the URL's host or path.
+void ReadAuthentication(const Object& authentication, Usage& usage) {
+  const std::string_view issuer =
+      authentication.root().value["spec"]["serviceAccountIssuer"].Text();
+  if (!issuer.contains("-oidc")) return;
+  const std::string_view start = issuer.substr(0, issuer.rfind("-oidc"));
+  usage.ccoctl_name = start.substr(start.rfind('/') + 1);
+}
+
 struct UserKind {
   std::string_view group;
   std::string_view name;
@@ -97,6 +106,7 @@ constexpr auto kUserKinds = std::to_array<UserKind>({
     {"", "Service", ReadBalancers},
     {"networking.k8s.io", "Ingress", ReadBalancers},
     {"config.openshift.io", "ClusterVersion", ReadVersion},
+    {"config.openshift.io", "Authentication", ReadAuthentication},
 });
 
 }  // namespace
@@ -117,7 +127,7 @@ Result<Usage> FindUsage(ObjectSource&& source) {
   if (!read) return Propagate(read);
   Usage usage{.report = read->report};
   for (const auto& [kind, is_covered] : std::views::zip(kUserKinds, read->covers)) {
-    if (kind.read == ReadVersion) continue;
+    if (kind.group == "config.openshift.io") continue;
     if (!is_covered) usage.kinds_unread.push_back(kind.name);
     usage.has_read_any = usage.has_read_any || is_covered;
     if (is_covered && (kind.read == ReadMachine || kind.read == ReadNode))
@@ -127,6 +137,7 @@ Result<Usage> FindUsage(ObjectSource&& source) {
     std::ranges::move(part.uses, std::back_inserter(usage.uses));
     usage.machine_ids.merge(part.machine_ids);
     if (!part.cluster_uuid.empty()) usage.cluster_uuid = part.cluster_uuid;
+    if (!part.ccoctl_name.empty()) usage.ccoctl_name = part.ccoctl_name;
   }
   return usage;
 }

@@ -41,6 +41,8 @@ struct Usage {
   std::set<std::string> machine_ids;
   // From the ClusterVersion.
   std::string cluster_uuid;
+  // What ccoctl was given as --name, from the Authentication's issuer.
+  std::string ccoctl_name;
   // Only its errors are used.
   Report report;
 };

@@ -124,7 +124,7 @@ class Destroyer {
     if (key.starts_with(kCcoctlMark) && value == kOwned) {
       const std::string_view name = key.substr(kCcoctlMark.size());
       result.reason = "ccoctl made it, and only `ccoctl aws delete` removes it";
-      if (name == ClusterName(cluster_) || name == cluster_.id)
+      if (name == CcoctlName(cluster_) || name == cluster_.id)
         result.ccoctl = fmt::format("ccoctl aws delete --name {} --region {}", ShellWord(name),
                                     region_.empty() ? "REGION" : ShellWord(region_));
     }

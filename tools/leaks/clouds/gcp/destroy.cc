@@ -57,7 +57,7 @@ class Destroyer {
     if (ServesOthersToo(resource)) result.rescue = "take the cluster's tags out of its targets";
     if (type == "networks") result.tenant_listings = kNetworkTenants;
     if (type == "buckets") result.unseen = "holds on a bucket's objects";
-    const std::string_view name = ClusterName(cluster_);
+    const std::string_view name = CcoctlName(cluster_);
     if (!result.is_matched &&
         ((type == "buckets" && resource.name == fmt::format("{}-oidc", name)) ||
          resource.Detail("displayName").starts_with(fmt::format("{}-openshift-", name)))) {
