@@ -13,6 +13,7 @@ std::vector<std::size_t> Surroundings(const Footprint& footprint, const Account&
   const auto add = [&](std::size_t index) {
     if (seen.insert(index).second) found.push_back(index);
   };
+  // NOLINTBEGIN(modernize-loop-convert): these loops add to what they walk.
   for (std::size_t next = 0; next < found.size(); ++next) {
     for (const auto& [to, effects] : account.graph.nodes()[found[next]].edges) {
       if ((effects & (kContains | kHasPart)) != 0) add(to);
@@ -20,6 +21,7 @@ std::vector<std::size_t> Surroundings(const Footprint& footprint, const Account&
   }
   for (std::size_t next = 0, doomed = found.size(); next < doomed; ++next)
     std::ranges::for_each(account.holders[found[next]], add);
+  // NOLINTEND(modernize-loop-convert)
   std::ranges::for_each(account.locks, add);
   return found;
 }

@@ -1,6 +1,10 @@
 // What must hold for any object, however oddly shaped. CTest seeds RapidCheck through RC_PARAMS.
 #include <gtest/gtest.h>
+// RapidCheck uses std::aligned_storage, which C++23 deprecates.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #include <rapidcheck/gtest.h>
+#pragma GCC diagnostic pop
 
 #include "tests/support/test.h"
 

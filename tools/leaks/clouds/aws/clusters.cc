@@ -133,8 +133,8 @@ void Aws::Locate(Footprint& footprint, const Inventory& inventory) const {
     const CloudResource& resource = inventory.resources[index];
     has_global = has_global || resource.place.empty();
     // People copy these to other regions, with their tags.
-    const bool is_copy = IsOneOf(resource.kind, {"Snapshot", "Image"});
-    if (!resource.place.empty()) (is_copy ? copies : homes).insert(resource.place);
+    auto& places = IsOneOf(resource.kind, {"Snapshot", "Image"}) ? copies : homes;
+    if (!resource.place.empty()) places.insert(resource.place);
     if (const auto used = resource.Detail("used in"); !used.empty()) homes.insert(used);
     // What a describe call lists without a zone is in that call's region.
     const bool is_described = resource.place.empty() && resource.type != "s3" &&
@@ -144,7 +144,7 @@ void Aws::Locate(Footprint& footprint, const Inventory& inventory) const {
       return region.empty() || inventory.places.contains(region);
     };
     if (is_described || std::ranges::any_of(resource.Details("region"), is_listed))
-      (is_copy ? copies : homes).insert("");
+      places.insert("");
   }
   if (const auto own = cluster.destroy.Setting("region"); !own.empty()) homes.insert(own);
   if (homes.empty() && has_global) {

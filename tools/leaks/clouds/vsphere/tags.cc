@@ -25,10 +25,9 @@ std::string TagOfFile(const std::string& file, std::span<CloudResource* const> o
   }
   std::map<std::string_view, std::size_t> votes;
   for (const CloudResource* const object : objects) {
-    const bool is_asked = !asked.empty() && (object->name + "-").starts_with(asked + "-");
-    const std::string_view id = is_asked || known.contains(object->name)
-                                    ? std::string_view(is_asked ? asked : object->name)
-                                    : IdBeforeRole(object->name);
+    std::string_view id = object->name;
+    if (!known.contains(id)) id = IdBeforeRole(id);
+    if (!asked.empty() && (object->name + "-").starts_with(asked + "-")) id = asked;
     if (!id.empty()) ++votes[id];
   }
   if (votes.empty()) return asked;
