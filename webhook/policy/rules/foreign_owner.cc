@@ -19,6 +19,17 @@ std::string_view Consequence(const Claim& claim, bool counts) {
   return "Destroying that cluster would delete it.";
 }
 
+std::string Remedy(const Claim& claim, bool counts, const Subject& subject) {
+  if (counts && subject.live && subject.object.kind() == Kind::kMachine) {
+    return "Do not add the mark. If it is already stored, replace the Machine with one that lacks "
+           "it.";
+  }
+  // The provider adds no mark of its own, so a server without this one is never destroyed.
+  if (claim.mark == kOpenStackMark)
+    return fmt::format("Replace the id in it with {}.", Quote(subject.cluster.id));
+  return "Remove the mark.";
+}
+
 void CheckTags(const Field& tags, Shape shape, std::span<const std::string_view> counted_marks,
                const Subject& subject, const AddFinding& add) {
   ForEachClaim(tags, shape, [&](const Claim& claim, const Tag& tag, const FieldPath& path) {
@@ -32,11 +43,7 @@ void CheckTags(const Field& tags, Shape shape, std::span<const std::string_view>
     finding->problem = fmt::format("says that cluster {} owns it, but this cluster's id is {}",
                                    Quote(claim.owner), Quote(subject.cluster.id));
     finding->consequence = Consequence(claim, counts);
-    finding->remedy =
-        counts && subject.live && subject.object.kind() == Kind::kMachine
-            ? "Do not add the mark. If it is already stored, replace the Machine with "
-              "one that lacks it."
-            : "Remove the mark.";
+    finding->remedy = Remedy(claim, counts, subject);
     finding->wrong_id = claim.owner;
   });
 }

@@ -58,5 +58,15 @@ TEST(ForeignOwner, LooksIntoTemplates) {
               ElementsAre(StartsWith("warn foreign-owner spec.template.metadata")));
 }
 
+TEST(ForeignOwner, OnOpenStackTheMarkIsReplacedAndNeverRemoved) {
+  const auto marked = [](const std::string& id) {
+    return Set(MachineSet(kId, "OpenStack"),
+               "/spec/template/spec/providerSpec/value/serverMetadata/openshiftClusterID", id);
+  };
+  EXPECT_THAT(Answer(Phase::kValidate, ReviewOf(marked("old"))).denial,
+              HasSubstr(R"(Replace the id in it with "prod-x7k2p".)"));
+  EXPECT_THAT(FindingsOnCreate(marked(kId)), IsEmpty());
+}
+
 }  // namespace
 }  // namespace clustermark::test
