@@ -99,6 +99,21 @@ TEST_F(Install, DoctorNamesEachPlantedFault) {
   cluster.Delete(secret);
 }
 
+TEST_F(Install, ARecordingLeavesOutDoctorsMachines) {
+  const Scratch folder;
+  Installation installation(cluster, json::object());
+  auto pod = Serve({"--record", folder.Path()});
+  installation.RegisterAt(pod->Url());
+  EXPECT_THAT(Doctor().out, HasSubstr("bad Machine: denied"));
+  Must(cluster.TryCreate(Machine(kId, "GCP", "by-hand"), true));
+  pod.reset();
+  Strings files;
+  for (const auto& file : std::filesystem::directory_iterator(folder.Path()))
+    files.push_back(file.path().filename());
+  EXPECT_THAT(files, AllOf(Contains(HasSubstr("by-hand")), Not(Contains(HasSubstr("doctor"))),
+                           Not(Contains(HasSubstr("dry-run")))));
+}
+
 TEST_F(Install, DoctorAndAuditGiveNoticeOfAnExemptionsEnd) {
   const auto exemption = [](int days) {
     const Time last = std::chrono::system_clock::now() + std::chrono::days(days);

@@ -21,6 +21,7 @@ class Trial {
     JsonTree machine = {{"apiVersion", "machine.openshift.io/v1beta1"}, {"kind", "Machine"}};
     machine["metadata"] = {{"generateName", generate_name}, {"namespace", kMachineNamespace}};
     machine["metadata"]["labels"][kClusterIdLabel] = label;
+    machine["metadata"]["annotations"][kDoctorAnnotation] = "dry-run";
     machine["spec"]["providerSpec"]["value"] = provider_spec;
     const Resource machines{"machine.openshift.io/v1beta1", "Machine", "machines"};
     sent_.Parse(machine.dump()).value();

@@ -15,6 +15,7 @@ inline constexpr std::string_view kIngressFinalizer =
     "ingresscontroller.operator.openshift.io/finalizer-ingresscontroller";
 inline constexpr std::string_view kTeardownFinalizer = "clustermark.dev/teardown";
 inline constexpr std::string_view kKeepChildrenAnnotation = "clustermark.dev/keep-children";
+inline constexpr std::string_view kDoctorAnnotation = "clustermark.dev/doctor";
 inline constexpr std::string_view kIngressOwnerLabel =
     "ingresscontroller.operator.openshift.io/owning-ingresscontroller";
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 #include "base/text.h"
+#include "model/names.h"
 #include "recording/fixture.h"
 #include "system/files.h"
 #include "system/threads.h"
@@ -21,6 +22,12 @@ std::string FileName(std::size_t number, Phase phase, const Review& review) {
   name += fmt::format("-{:.8}", review.uid);
   std::ranges::replace_if(name, [](unsigned char c) { return !std::isalnum(c); }, '-');
   return Lowercase(name) + ".json";
+}
+
+// Only a dry run can leave itself out of a recording.
+bool IsFromDoctor(const Review& review) {
+  return review.request && review.request->dry_run &&
+         review.request->object.metadata()["annotations"][kDoctorAnnotation].IsString();
 }
 
 }  // namespace
@@ -87,6 +94,7 @@ void Recorder::SaveQueued() {
 void Recorder::Save(const Pending& pending) {
   JsonDocument document;
   const Review review = document.Parse(pending.body).and_then(DecodeReview).value();
+  if (IsFromDoctor(review)) return;
   const std::string text =
       EncodeFixture(pending.phase, *pending.policy, document.root(), pending.response);
   if (files_ >= kMostFiles || bytes_ + text.size() > kMostBytes) {
