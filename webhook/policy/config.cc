@@ -4,6 +4,7 @@
 #include <format>
 #include <ranges>
 #include "base/text.h"
+#include "json/writer.h"
 #include "policy/rule.h"
 #include "policy/rules.h"
 
@@ -19,6 +20,25 @@ constexpr auto kEditNames = std::to_array<std::pair<std::string_view, EditKind>>
     {"owner-finalizer", EditKind::kOwnerFinalizer},
     {"machine-finalizer", EditKind::kControllerFinalizer},
 });
+
+// The rest of the chart's values, so that its values file can serve as the config.
+Names ChartKeys() {
+  return {"global",       "image",          "imagePullSecrets",  "plurals",
+          "certificates", "auditInterval",  "extraArgs",         "replicas",
+          "nodeSelector", "tolerations",    "priorityClassName", "resources",
+          "monitoring",   "createNamespace"};
+}
+
+// As JSON, with only those keys.
+std::string Excerpt(Json document, const Names& keys) {
+  JsonWriter out(false);
+  out.BeginObject();
+  for (const auto& [key, value] : document.Members()) {
+    if (std::ranges::contains(keys, key)) out.Key(key).Value(value);
+  }
+  out.End();
+  return out.Take();
+}
 
 Names RuleIds() { return Rules() | std::views::transform(&Rule::id) | std::ranges::to<Names>(); }
 
@@ -94,7 +114,8 @@ std::expected<Config, SettingError> ParseConfig(Json document) {
   const Field root{document, {}};
   SettingsReader reader;
   Config config;
-  reader.ExpectMap(root, {"mode", "rules", "edits", "exemptions", "teardown"});
+  const Names keys = {"mode", "rules", "edits", "exemptions", "teardown"};
+  reader.ExpectMap(root, keys, ChartKeys());
   config.enforce = reader.Choice(root["mode"], {"warn", "enforce"}) != 0U;
   ReadRules(root["rules"], reader, config);
   ReadEdits(root["edits"], reader, config);
@@ -103,7 +124,7 @@ std::expected<Config, SettingError> ParseConfig(Json document) {
   }
   config.teardown = ReadTeardown(root["teardown"], reader);
   if (const auto& error = reader.error()) return std::unexpected(*error);
-  if (document.IsObject()) config.source = document.Dump();
+  config.source = Excerpt(document, keys);
   return config;
 }
 

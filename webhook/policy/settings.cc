@@ -6,7 +6,7 @@
 
 namespace clustermark {
 
-void SettingsReader::ExpectMap(const Field& field, const Names& keys) {
+void SettingsReader::ExpectMap(const Field& field, const Names& keys, const Names& ignored) {
   if (!field.value.IsUnset() && !field.value.IsObject()) {
     Reject(field.path, fmt::format("is {}, not a map", field.value.Describe()));
   }
@@ -14,7 +14,7 @@ void SettingsReader::ExpectMap(const Field& field, const Names& keys) {
     Reject(field.path / *repeated, "is given twice");
   }
   for (const auto& [key, value] : field.value.Members()) {
-    if (std::ranges::contains(keys, key)) continue;
+    if (std::ranges::contains(keys, key) || std::ranges::contains(ignored, key)) continue;
     Reject(field.path / key, fmt::format("is unknown; expected one of {}", fmt::join(keys, ", ")));
   }
 }

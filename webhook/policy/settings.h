@@ -21,8 +21,9 @@ class SettingsReader {
  public:
   using Names = std::vector<std::string_view>;
 
-  // Accepts an unset field, or a map with no repeated key and none but these.
-  void ExpectMap(const Field& field, const Names& keys);
+  // Accepts an unset field, or a map with no repeated key and none but these. An error does not
+  // offer the `ignored` ones.
+  void ExpectMap(const Field& field, const Names& keys, const Names& ignored = {});
   std::vector<Field> List(const Field& field);
   std::string Text(const Field& field);
   bool Flag(const Field& field);

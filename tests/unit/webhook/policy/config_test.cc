@@ -72,5 +72,15 @@ TEST(Config, RefusesSelectorsThatCouldMatchAnotherParentsChildren) {
               HasSubstr("ownerLabel is required"));
 }
 
+TEST(Config, TheChartsValuesFileIsOne) {
+  const std::string values = Slurp(InSource("deploy/chart/values.yaml"));
+  EXPECT_EQ(json::parse(Must(ParseConfigText(values, "values.yaml")).source), json::parse(R"({
+      "mode": "enforce", "rules": {}, "edits": {}, "exemptions": [], "teardown": []})"));
+  const json schema = json::parse(Slurp(InSource("deploy/chart/values.schema.json")));
+  for (const auto& entry : schema["properties"].items())
+    EXPECT_THAT(ErrorOf(entry.key() + ": {}"), Not(HasSubstr("is unknown")));
+  EXPECT_THAT(ErrorOf("replicas: 2\nexemption: []"), HasSubstr("exemption is unknown"));
+}
+
 }  // namespace
 }  // namespace clustermark::test
