@@ -212,5 +212,13 @@ TEST(Check, GivesEveryPublicSampleItsExpectedResult) {
   }
 }
 
+TEST(Check, AProviderSpecOfAnotherPlatformIsAFinding) {
+  const std::string set = Yaml(MachineSet(kId, "Azure"));
+  EXPECT_THAT(Check(set, {"--strict", "--platform", "AWS"}),
+              Exits(1, "is for Azure, but this cluster's platform is AWS [wrong-platform]"));
+  EXPECT_THAT(Check(set, {"--strict", "--platform", "Azure"}), Exits(0));
+  EXPECT_THAT(Check(set, {"--strict"}), Exits(0));
+}
+
 }  // namespace
 }  // namespace clustermark::test

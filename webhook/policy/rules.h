@@ -10,6 +10,7 @@ namespace clustermark {
   ROW(ForeignOwnerRule)        \
   ROW(DestroyScopeRule)        \
   ROW(DestroyBlockerRule)      \
+  ROW(WrongPlatformRule)       \
   ROW(MissingMarkRule)         \
   ROW(MissingFinalizerRule)    \
   ROW(OrphanedChildRule)       \
