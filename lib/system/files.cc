@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <system_error>
@@ -58,6 +59,21 @@ bool WriteAll(int descriptor, std::string_view content) {
 bool IsStream(const std::filesystem::path& path) {
   std::error_code ignored;
   return path == "-" || std::filesystem::is_other(path, ignored);
+}
+
+std::filesystem::path FullPath(const std::filesystem::path& path) {
+  const std::filesystem::path full = std::filesystem::absolute(path).lexically_normal();
+  return full.has_filename() ? full : full.parent_path();
+}
+
+bool IsWithin(const std::filesystem::path& full_path, const std::filesystem::path& folder) {
+  return std::ranges::mismatch(folder, full_path).in1 == folder.end();
+}
+
+std::filesystem::path FromWorkingFolder(const std::filesystem::path& path) {
+  const std::filesystem::path full = FullPath(path);
+  const std::filesystem::path here = std::filesystem::current_path();
+  return IsWithin(full, here) ? full.lexically_relative(here) : full;
 }
 
 Result<> WriteFile(const std::filesystem::path& path, std::string_view content,

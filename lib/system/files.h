@@ -39,6 +39,12 @@ bool WriteAll(int descriptor, std::string_view content);
 // Standard input or a pipe, as from `<(...)`, which can be read only once.
 bool IsStream(const std::filesystem::path& path);
 
+// Without `.` and `..`, and absolute. Links are not followed.
+std::filesystem::path FullPath(const std::filesystem::path& path);
+bool IsWithin(const std::filesystem::path& full_path, const std::filesystem::path& folder);
+// Relative for what is inside the working folder, and otherwise absolute.
+std::filesystem::path FromWorkingFolder(const std::filesystem::path& path);
+
 // Readers see the old content or the new, never a part.
 Result<> WriteFile(const std::filesystem::path& path, std::string_view content,
                    std::filesystem::perms permissions);

@@ -44,6 +44,23 @@ TEST(Formats, Sarif) {
           R"({"artifactLocation": {"uri": "a%20b.json"}, "region": {"startLine": 6, "startColumn": 7}})"));
 }
 
+TEST(Formats, SarifLocatesEachResultFromTheWorkingFolder) {
+  const Scratch folder;
+  const std::string text = Machine(kWrongId).dump();
+  const std::vector<std::pair<std::string, std::string>> cases = {
+      {folder.Write("a/m.json", text), "a/m.json"},
+      {"./a/../a/m.json", "a/m.json"},
+      {"-", "stdin"}};
+  for (const auto& [path, uri] : cases) {
+    const Outcome outcome = Execute({"env", "-C", folder.Path(), CLUSTERMARK_BINARY, "check",
+                                     "--infrastructure-name", kId, "-o", "sarif", path},
+                                    text);
+    EXPECT_EQ(json::parse(outcome.out)["runs"][0]["results"][0]["locations"][0]["physicalLocation"]
+                                      ["artifactLocation"]["uri"],
+              uri);
+  }
+}
+
 TEST(Formats, Junit) {
   EXPECT_THAT(Report("junit", "<a>&\"").out,
               AllOf(HasSubstr(R"(tests="1" failures="1" errors="0")"),

@@ -27,6 +27,8 @@ TEST_F(Audit, AnOldClusterBeforeEnforcement) {
       UnorderedElementsAre("deny cluster-id old", "deny cluster-id old",
                            "warn missing-mark default", "warn missing-finalizer default",
                            "warn orphaned-child router-gone", "warn stuck-finalizer leaving"));
+  EXPECT_THAT(cluster.Clustermark({"audit", "-o", "sarif"}).out,
+              HasSubstr(R"("uri": "cluster/MachineSet/openshift-machine-api/old")"));
 
   Installation installation(cluster, json::object());
   const auto pod = installation.RunPod();

@@ -7,6 +7,7 @@
 #include "policy/rules.h"
 #include "report/formats.h"
 #include "report/json_parts.h"
+#include "system/files.h"
 
 namespace clustermark {
 namespace {
@@ -94,21 +95,28 @@ JsonTree SarifMessage(std::string_view message) {
   return {{"text", text}};
 }
 
+// GitHub wants a path from the checkout's root, where CI runs us, and a line.
 JsonTree SarifLocation(std::string_view file, Position position) {
+  const std::string path = file == "<stdin>" ? "stdin" : FromWorkingFolder(file).native();
   std::vector<std::string> segments;
-  for (const std::string_view segment : Split(file, '/'))
+  for (const std::string_view segment : Split(path, '/'))
     segments.push_back(PercentEncode(segment));
   JsonTree location;
   location["artifactLocation"]["uri"] =
-      fmt::format("{}{}", file.starts_with('/') ? "file://" : "", fmt::join(segments, "/"));
-  if (position.line != 0) {
-    location["region"] = {{"startLine", position.line}, {"startColumn", position.column}};
-  }
+      fmt::format("{}{}", path.starts_with('/') ? "file://" : "", fmt::join(segments, "/"));
+  location["region"] = {{"startLine", std::max(position.line, 1U)},
+                        {"startColumn", std::max(position.column, 1U)}};
   return {{"physicalLocation", location}};
 }
 
 JsonTree SarifResult(const Judged& object, const Entry& entry) {
-  JsonTree location = object.file.empty() ? JsonTree() : SarifLocation(object.file, entry.position);
+  // GitHub refuses a whole log in which one result has no file, so a live object gets a made-up
+  // one.
+  JsonTree location = SarifLocation(
+      object.file.empty()
+          ? fmt::format("cluster/{}/{}/{}", object.kind, object.name_space, object.name)
+          : object.file,
+      entry.position);
   location["logicalLocations"].push_back({{"fullyQualifiedName", Printable(object.Describe())}});
   return {{"ruleId", entry.finding.rule},
           {"level", LevelName(entry.finding.severity)},
