@@ -39,6 +39,12 @@ void ParallelFor(std::size_t count, std::size_t threads,
   for (std::future<void>& helper : helpers) helper.get();
 }
 
+void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& work) {
+  // Beyond eight, more threads add memory and no speed.
+  static const unsigned kThreads = std::min(std::thread::hardware_concurrency(), 8U);
+  ParallelFor(count, kThreads, work);
+}
+
 std::jthread StartJob(std::string name, const Log& log,
                       std::function<void(const std::stop_token&)> work) {
   return std::jthread(

@@ -33,6 +33,9 @@ bool Sleep(const std::stop_token& stop, Duration duration);
 void ParallelFor(std::size_t count, std::size_t threads,
                  const std::function<void(std::size_t)>& work);
 
+// The same, on as many threads as the machine's cores can use.
+void ParallelFor(std::size_t count, const std::function<void(std::size_t)>& work);
+
 // Runs `work` until it returns. If it throws, that is logged, and it runs again a second later.
 std::jthread StartJob(std::string name, const Log& log,
                       std::function<void(const std::stop_token&)> work);

@@ -220,5 +220,14 @@ TEST(Check, AProviderSpecOfAnotherPlatformIsAFinding) {
   EXPECT_THAT(Check(set, {"--strict"}), Exits(0));
 }
 
+TEST(Check, AFolderIsReadOnceUnderItsOwnName) {
+  const Scratch folder;
+  folder.Write("z/bad.yaml", Yaml(Machine(kWrongId)));
+  std::filesystem::create_directory_symlink("z", folder.Path("a"));
+  std::filesystem::create_directory_symlink("..", folder.Path("z/up"));
+  EXPECT_THAT(Clustermark(kCheck + Arguments{folder.Path(), folder.Path("z")}),
+              AllOf(Exits(1, "/z/bad.yaml:"), Exits(1, "1 checked")));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -1,17 +1,10 @@
 #include "scan/scanner.h"
 #include <algorithm>
 #include <filesystem>
-#include <thread>
 #include "scan/objects.h"
 #include "system/threads.h"
 
 namespace clustermark {
-namespace {
-
-// Beyond this, more threads add memory and no speed.
-constexpr unsigned kMostThreads = 8;
-
-}  // namespace
 
 bool HasMarker(std::string_view text, std::span<const std::string_view> markers) {
   return std::ranges::any_of(markers, [&](std::string_view word) { return text.contains(word); });
@@ -82,7 +75,7 @@ Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
       part.errors.push_back({source.Name(), read.error().position, read.error().message});
     }
   };
-  ParallelFor(sources.size(), std::min(std::thread::hardware_concurrency(), kMostThreads), scan);
+  ParallelFor(sources.size(), scan);
   Report report;
   for (Report& part : parts) report.Append(std::move(part));
   return report;
