@@ -7,6 +7,7 @@
 namespace clustermark {
 
 inline constexpr std::string_view kClusterIdLabel = "machine.openshift.io/cluster-api-cluster";
+inline constexpr std::string_view kMachineSetLabel = "machine.openshift.io/cluster-api-machineset";
 inline constexpr std::string_view kMarkPrefix = "kubernetes-io-cluster-";
 inline constexpr std::string_view kOwned = "owned";
 

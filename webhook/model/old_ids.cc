@@ -1,0 +1,151 @@
+#include "model/old_ids.h"
+#include <algorithm>
+#include <cctype>
+#include <optional>
+#include "base/text.h"
+
+namespace clustermark {
+namespace {
+
+constexpr std::size_t kSuffixSize = 5;
+constexpr std::size_t kLongestName = 21;
+constexpr auto kNone = std::string_view::npos;
+
+bool IsAlphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
+
+bool IsSuffix(std::string_view word) {
+  // These words are far likelier than the one draw in 14 million that spells them.
+  return word.size() == kSuffixSize &&
+         word.find_first_not_of("bcdfghjklmnpqrstvwxz2456789") == kNone &&
+         !IsOneOf(word, {"https", "smtps", "nfsv4", "xxxxx"});
+}
+
+bool StartsToken(std::string_view text, std::size_t at) {
+  if (at == 0 || !IsAlphanumeric(text[at - 1])) return true;
+  // What precedes may be an escape: `\n` in a string, or `%2F` in a URL.
+  return (at >= 2 && text[at - 2] == '\\') || (at >= 3 && text[at - 3] == '%');
+}
+
+bool EndsToken(std::string_view text, std::size_t end) {
+  return end == text.size() || (end < text.size() && !IsAlphanumeric(text[end]));
+}
+
+std::string Spell(std::string_view id, char separator) {
+  std::string spelled(id);
+  std::ranges::replace(spelled, '-', separator);
+  return spelled;
+}
+
+// Whether the id is a token of the text that ends at `end`.
+bool EndsAt(std::string_view text, std::size_t end, std::string_view id, char separator) {
+  const auto same = [&](char in_text, char c) { return in_text == (c == '-' ? separator : c); };
+  return !id.empty() && id.size() <= end &&
+         std::ranges::equal(text.substr(end - id.size(), id.size()), id, same) &&
+         StartsToken(text, end - id.size());
+}
+
+// Gives the end of each token that is a suffix, and the character before it.
+template <typename Visit>
+void ForEachSuffix(std::string_view text, Visit visit) {
+  for (const char separator : {'-', '_'}) {
+    for (auto at = text.find(separator); at != kNone; at = text.find(separator, at + 1)) {
+      const std::size_t end = at + 1 + kSuffixSize;
+      if (EndsToken(text, end) && IsSuffix(text.substr(at + 1, kSuffixSize))) visit(end, separator);
+    }
+  }
+}
+
+std::optional<Mention> MentionEndingAt(std::string_view text, std::size_t end, char separator,
+                                       const OldIds& ids) {
+  const auto ends_here = [&](std::string_view id) { return EndsAt(text, end, id, separator); };
+  std::string found;
+  for (const std::string& old : ids.known) {
+    if (old.size() > found.size() && ends_here(old)) found = old;
+  }
+  const bool is_guess = found.empty();
+  if (is_guess) {
+    if (ends_here(ids.id) || !HasInstallerShape(ids.id)) return std::nullopt;
+    found.append(NameIn(ids.id)).append("-").append(text.substr(end - kSuffixSize, kSuffixSize));
+    if (!ends_here(found) || std::ranges::any_of(ids.live, ends_here)) return std::nullopt;
+  }
+  return Mention{end - found.size(), found, Spell(ids.id, separator), is_guess};
+}
+
+// An old id can be a part of the present one: `prod` of `prod-x7k2p`.
+bool IsInsidePresentId(std::string_view text, const Mention& mention) {
+  const std::string_view present = mention.replacement;
+  const std::size_t part = present.find(text.substr(mention.offset, mention.id.size()));
+  return part != kNone && part <= mention.offset &&
+         text.substr(mention.offset - part).starts_with(present);
+}
+
+}  // namespace
+
+bool HasInstallerShape(std::string_view id) {
+  const auto is_allowed = [](unsigned char c) { return c == '-' || std::isalnum(c); };
+  return id.size() >= kSuffixSize + 2 && NameIn(id).size() <= kLongestName &&
+         id[NameIn(id).size()] == '-' && IsSuffix(SuffixOf(id)) && IsAlphanumeric(id.front()) &&
+         std::ranges::all_of(id, is_allowed);
+}
+
+std::string_view NameIn(std::string_view id) { return id.substr(0, id.size() - kSuffixSize - 1); }
+
+std::string_view SuffixOf(std::string_view id) { return id.substr(id.size() - kSuffixSize); }
+
+bool IsPlaceholder(std::string_view value) {
+  if (value.find_first_of("<>${}%()@") != kNone || value.starts_with('_')) return true;
+  std::string letters = Lowercase(value);
+  if (HasInstallerShape(letters)) return false;
+  if (letters != value &&
+      std::ranges::none_of(value, [](unsigned char c) { return std::islower(c); }))
+    return true;
+  std::erase_if(letters, [](char c) { return !IsAlphanumeric(c); });
+  return std::ranges::any_of(
+      std::array{"placeholder", "changeme", "replace", "patch", "overwrit", "todo", "tbd", "xxx",
+                 "clusterid", "clustername", "infraid", "infraname", "infrastructure"},
+      [&](std::string_view word) { return letters.contains(word); });
+}
+
+Ids OtherSuffixes(std::string_view text, std::string_view id) {
+  Ids suffixes;
+  ForEachSuffix(text, [&](std::size_t end, char separator) {
+    if (!EndsAt(text, end, id, separator))
+      suffixes.emplace(text.substr(end - kSuffixSize, kSuffixSize));
+  });
+  return suffixes;
+}
+
+std::vector<Mention> OldIds::Find(std::string_view text) const {
+  std::vector<Mention> all;
+  ForEachSuffix(text, [&](std::size_t end, char separator) {
+    if (auto mention = MentionEndingAt(text, end, separator, *this))
+      all.push_back(std::move(*mention));
+  });
+  for (const std::string& old : known) {
+    if (HasInstallerShape(old)) continue;
+    for (auto at = text.find(old); at != kNone; at = text.find(old, at + 1)) {
+      if (StartsToken(text, at) && EndsToken(text, at + old.size())) all.push_back({at, old, id});
+    }
+  }
+  std::ranges::stable_sort(all, {}, &Mention::offset);
+  std::vector<Mention> mentions;
+  for (Mention& next : all) {
+    const bool overlaps =
+        !mentions.empty() && next.offset < mentions.back().offset + mentions.back().id.size();
+    if (!overlaps && !IsInsidePresentId(text, next)) mentions.push_back(std::move(next));
+  }
+  return mentions;
+}
+
+std::string OldIds::Replace(std::string_view text, bool with_guesses) const {
+  std::string replaced;
+  std::size_t done = 0;
+  for (const Mention& mention : Find(text)) {
+    if (mention.is_guess ? !with_guesses : !HasInstallerShape(mention.id)) continue;
+    replaced.append(text.substr(done, mention.offset - done)).append(mention.replacement);
+    done = mention.offset + mention.id.size();
+  }
+  return replaced.append(text.substr(done));
+}
+
+}  // namespace clustermark
