@@ -21,6 +21,12 @@ struct Span {
   Position end;
 };
 
+// A span as offsets in the file's text.
+struct Extent {
+  std::size_t start = 0;
+  std::size_t end = 0;
+};
+
 // `file:line:column`, as far as it is known.
 inline std::string Place(std::string_view file, Position position) {
   return position.line == 0 ? std::string(file)

@@ -74,7 +74,54 @@ std::string_view Lines::Line(std::size_t number) {
   return text_.substr(starts_[number - 1], end - starts_[number - 1]);
 }
 
+std::size_t Lines::OffsetOf(Position position) {
+  if (position.line > Starts().size()) return text_.size();
+  const std::size_t next = position.line < starts_.size() ? starts_[position.line] : text_.size();
+  return std::min(starts_[position.line - 1] + position.column - 1, next);
+}
+
+std::string Lines::Shown(std::size_t number) {
+  // Room for the longest label with its indentation; minified JSON is one line of megabytes.
+  constexpr std::size_t kLongestLine = 400;
+  std::string line(Line(number).substr(0, 4 * kLongestLine));
+  std::erase(line, '\r');
+  std::ranges::replace(line, '\t', ' ');
+  return line.size() > kLongestLine ? "" : line;
+}
+
 Span Document::SpanOf(const FieldPath& path) {
+  if (!embedding_) return OwnSpanOf(path);
+  if (!embedding_->shift) return embedding_->span;
+  const auto [lines, columns] = *embedding_->shift;
+  const auto [start, end] = OwnSpanOf(path);
+  return {{start.line + lines, start.column + columns}, {end.line + lines, end.column + columns}};
+}
+
+Extent Document::ExtentOf(const FieldPath& path) {
+  const Span span = SpanOf(path);
+  return {FileLines().OffsetOf(span.start), FileLines().OffsetOf(span.end)};
+}
+
+ReadResult Document::ForEachEmbedded(const FieldPath& path, const std::string& text,
+                                     const Visitor& visit) {
+  Lines& file = FileLines();
+  Embedding embedding{&file, SpanOf(path)};
+  const auto [start, end] = embedding.span;
+  const std::string_view header = file.Line(start.line);
+  if (end.line > start.line && header.substr(0, header.find('#')).contains('|')) {
+    std::uint32_t first = start.line + 1;
+    while (first < end.line && Trim(file.Line(first)).empty()) ++first;
+    const std::size_t indent = file.Line(first).find_first_not_of(' ');
+    if (indent != std::string_view::npos)
+      embedding.shift = {start.line, static_cast<std::uint32_t>(indent)};
+  }
+  return ForEachDocument(text, [&](Document& embedded) {
+    embedded.embedding_ = embedding;
+    visit(embedded);
+  });
+}
+
+Span Document::OwnSpanOf(const FieldPath& path) {
   const std::string_view found = index_.Find(path);
   if (origins_.empty()) {
     const std::size_t start = lines_.OffsetOf(found.begin());
@@ -83,15 +130,6 @@ Span Document::SpanOf(const FieldPath& path) {
   const auto origin = std::prev(std::ranges::upper_bound(origins_, found.begin() - json_.begin(),
                                                          {}, &ConvertedYaml::Origin::offset));
   return {lines_.PositionOf(origin->start), lines_.PositionOf(origin->end)};
-}
-
-std::string Document::LineAt(Position position) {
-  // Room for the longest label with its indentation; minified JSON is one line of megabytes.
-  constexpr std::size_t kLongestLine = 400;
-  std::string line(lines_.Line(position.line).substr(0, 4 * kLongestLine));
-  std::erase(line, '\r');
-  std::ranges::replace(line, '\t', ' ');
-  return line.size() > kLongestLine ? "" : line;
 }
 
 ReadResult ForEachDocument(const std::string& text, const Visitor& visit) {

@@ -27,11 +27,45 @@ std::string FromUtf16(std::string_view bytes, std::size_t high_byte) {
   return text;
 }
 
+constexpr std::string_view kBigEndianMark = "\xFE\xFF";
+constexpr std::string_view kLittleEndianMark = "\xFF\xFE";
+
+bool IsAscii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+
 }  // namespace
 
+OriginalBytes::OriginalBytes(std::string_view bytes, std::string_view text)
+    : bytes_(bytes),
+      text_(text),
+      unit_size_(bytes.starts_with(kBigEndianMark) || bytes.starts_with(kLittleEndianMark) ? 2
+                                                                                           : 1) {}
+
+std::size_t OriginalBytes::Find(std::size_t offset) {
+  const std::size_t low = bytes_.starts_with(kBigEndianMark) ? 1 : 0;
+  const auto is_ascii_unit = [&] {
+    return IsAscii(bytes_[in_bytes_ + low]) &&
+           (unit_size_ == 1 || bytes_[in_bytes_ + 1 - low] == 0);
+  };
+  while (true) {
+    while (in_bytes_ + unit_size_ <= bytes_.size() && !is_ascii_unit()) in_bytes_ += unit_size_;
+    while (in_text_ < offset && !IsAscii(text_[in_text_])) ++in_text_;
+    if (in_text_ >= offset) return std::min(in_bytes_, bytes_.size());
+    ++in_text_;
+    in_bytes_ += unit_size_;
+  }
+}
+
+std::string OriginalBytes::Encode(std::string_view ascii) const {
+  if (unit_size_ == 1) return std::string(ascii);
+  std::string units;
+  for (const char c : ascii)
+    units += bytes_.starts_with(kBigEndianMark) ? std::string{'\0', c} : std::string{c, '\0'};
+  return units;
+}
+
 std::optional<std::string> ToUtf8(std::string_view bytes) {
-  if (bytes.starts_with("\xFE\xFF")) return FromUtf16(bytes.substr(2), 0);
-  if (bytes.starts_with("\xFF\xFE")) return FromUtf16(bytes.substr(2), 1);
+  if (bytes.starts_with(kBigEndianMark)) return FromUtf16(bytes.substr(2), 0);
+  if (bytes.starts_with(kLittleEndianMark)) return FromUtf16(bytes.substr(2), 1);
   if (!simdjson::validate_utf8(bytes)) return JsonTree::parse(DumpJson(bytes)).get<std::string>();
   // kubectl reads each document afresh, so files that were joined may each have a mark.
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
