@@ -1,13 +1,14 @@
 clustermark_library(report USES survey)
 clustermark_library(scan USES survey yaml)
 clustermark_library(check USES scan PRIVATE recording)
+clustermark_library(fix USES check)
 clustermark_library(backfill USES kube policy)
 clustermark_library(leaks USES report scan PRIVATE OpenSSL::Crypto)
 clustermark_library(orphans USES leaks)
 clustermark_library(explain USES kube model)
 clustermark_library(install USES kube policy PRIVATE settings survey teardown yaml)
 clustermark_library(cli
-  PRIVATE backfill certs check CLI11::CLI11 explain install leaks orphans server settings)
+  PRIVATE backfill certs check CLI11::CLI11 explain fix install leaks orphans server settings)
 
 # doctor compares the stored registrations with the shipped ones.
 set(manifest "${PROJECT_SOURCE_DIR}/deploy/clustermark.yaml")

@@ -62,7 +62,9 @@ bool IsStream(const std::filesystem::path& path) {
 }
 
 std::filesystem::path FullPath(const std::filesystem::path& path) {
-  const std::filesystem::path full = std::filesystem::absolute(path).lexically_normal();
+  // Asked for once, and not for each of a repository's files.
+  static const std::filesystem::path kWorkingFolder = std::filesystem::current_path();
+  const std::filesystem::path full = (kWorkingFolder / path).lexically_normal();
   return full.has_filename() ? full : full.parent_path();
 }
 
@@ -72,7 +74,7 @@ bool IsWithin(const std::filesystem::path& full_path, const std::filesystem::pat
 
 std::filesystem::path FromWorkingFolder(const std::filesystem::path& path) {
   const std::filesystem::path full = FullPath(path);
-  const std::filesystem::path here = std::filesystem::current_path();
+  const std::filesystem::path here = FullPath(".");
   return IsWithin(full, here) ? full.lexically_relative(here) : full;
 }
 
@@ -81,6 +83,9 @@ Result<> WriteFile(const std::filesystem::path& path, std::string_view content,
   std::string draft = path.string() + ".XXXXXX";
   const Descriptor file(mkostemp(draft.data(), O_CLOEXEC));
   if (file.get() < 0) return std::unexpected(LastError());
+  // Only root may keep another's file theirs; for anyone else this fails harmlessly.
+  if (struct stat old{}; stat(path.c_str(), &old) == 0)
+    std::ignore = fchown(file.get(), old.st_uid, old.st_gid);
   if (WriteAll(file.get(), content) && fchmod(file.get(), static_cast<mode_t>(permissions)) == 0 &&
       rename(draft.c_str(), path.c_str()) == 0) {
     return {};

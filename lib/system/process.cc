@@ -44,6 +44,13 @@ void ExitOnSignal(int signal) {
   std::signal(signal, [](int /*signal*/) { _exit(0); });
 }
 
+bool IsInstalled(std::string_view name) {
+  const std::string folders = Environment("PATH");
+  return std::ranges::any_of(Split(folders, ':'), [&](std::string_view folder) {
+    return access(fmt::format("{}/{}", folder, name).c_str(), X_OK) == 0;
+  });
+}
+
 Result<pid_t> Spawn(const Program& program, const StandardStreams& streams) {
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);

@@ -29,6 +29,9 @@ struct StandardStreams {
   int error = 2;
 };
 
+// Whether a program of that name is on the PATH.
+bool IsInstalled(std::string_view name);
+
 Result<pid_t> Spawn(const Program& program, const StandardStreams& streams);
 
 // The exit status, or 128 plus the signal.

@@ -2,7 +2,7 @@
 #include "tests/bench/bench.h"
 #include "tests/support/judge.h"
 #include "tests/support/listings.h"
-#include "yaml/writer.h"
+#include "tests/support/repository.h"
 
 namespace clustermark::test {
 namespace {
@@ -10,8 +10,6 @@ namespace {
 Program Ours(const std::string& command, const Arguments& more) {
   return {Arguments{CLUSTERMARK_BINARY, command, "--infrastructure-name", kId} + more};
 }
-
-std::string Yaml(const json& object) { return ToYaml(Parsed(object).root()); }
 
 void CompareCheck(const std::string& job, const std::string& path, std::size_t count, int runs) {
   const bool is_folder = std::filesystem::is_directory(path);
@@ -57,6 +55,49 @@ void BenchManifests(Random& random, std::size_t count) {
                   Measure(Ours("audit", {as_json, "-o", "json"}), fmt::format("{} checked", count)),
                   "jq length",
                   Measure({{"jq", ".items | length", as_json}}, std::to_string(count)));
+}
+
+// A hundred files to a cluster, of which half are sets. `reinstalled` clusters have their old id.
+void BenchFleet(Random& random, std::size_t clusters, std::size_t reinstalled) {
+  const Repo repo;
+  const auto suffix = [&] {
+    std::string word(5, ' ');
+    for (char& c : word) c = "bcdfghjklmnpqrstvwz2456789"[random() % 26];
+    return "-" + word;
+  };
+  const Arguments platforms = {"AWS", "Azure", "GCP", "OpenStack", "VSphere"};
+  for (std::size_t cluster = 0; cluster < clusters; ++cluster) {
+    const std::string name = RandomWord(random, 8);
+    const std::string id = name + suffix();
+    const std::string written = cluster < reinstalled ? name + suffix() : id;
+    const std::string& platform = platforms[random() % platforms.size()];
+    Files files = {{"infrastructure.yaml", Yaml(Infrastructure(id, platform))}};
+    for (std::size_t i = 1; i < 100; ++i) {
+      const std::string word = RandomWord(random, 10);
+      json object = i % 4 == 1 ? Service(word, word, {{"app", word}})
+                               : Deployment(word, word, {{"app", word}});
+      if (i % 2 == 0)
+        object = Set(SetOf(written, platform), "/metadata/name", written + "-" + word);
+      files[fmt::format("f{}/object.yaml", i)] = Yaml(object);
+    }
+    repo.Add(fmt::format("c{}/", cluster), files);
+  }
+  const Cost by_opa =
+      Measure({{"opa", "eval", "-f", "raw", "-d", "files:" + repo.Path(), "count(data.files)"}},
+              std::to_string(clusters));
+  const std::string job =
+      fmt::format("{} files of {} clusters, {} reinstalled", 100 * clusters, clusters, reinstalled);
+  PrintComparison(
+      "check, " + job,
+      Measure({{CLUSTERMARK_BINARY, "check", repo.Path()}},
+              "`clustermark fix` can correct the ids in " + std::to_string(49 * reinstalled)),
+      "opa eval", by_opa);
+  const Program fix = {{CLUSTERMARK_BINARY, "fix", repo.Path()}};
+  PrintComparison("fix, " + job, Measure(fix, "add --yes"), "opa eval", by_opa);
+  const Outcome written = Execute(fix.arguments + Arguments{"--yes"});
+  if (!written.err.contains(fmt::format("in {} files", 49 * reinstalled)))
+    throw std::runtime_error(written.err);
+  PrintComparison("fix --yes, " + job, {written.seconds}, "opa eval", by_opa);
 }
 
 void BenchLeaks(Random& random, std::size_t count) {
@@ -134,6 +175,12 @@ void BenchOrphans(Random& random, std::size_t count, std::size_t clusters) {
 }
 
 }  // namespace
+
+void BenchRepository(Random& random) {
+  PrintComparisonHead();
+  BenchFleet(random, 12, 1);
+  for (const std::size_t reinstalled : {1, 20, 200}) BenchFleet(random, 200, reinstalled);
+}
 
 void BenchFiles(Random& random) {
   PrintComparisonHead();

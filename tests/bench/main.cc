@@ -1,4 +1,4 @@
-// bench [server|files|cluster]...; BENCH_SEED repeats a run's inputs.
+// bench [server|files|repository|cluster]...; BENCH_SEED repeats a run's inputs.
 #include <algorithm>
 #include <cstdio>
 #include <map>
@@ -10,9 +10,12 @@ int main(int argc, char** argv) {
   std::signal(SIGPIPE, SIG_IGN);
   setvbuf(stdout, nullptr, _IOLBF, BUFSIZ);
   const std::map<std::string, void (*)(test::Random&)> parts = {
-      {"server", test::BenchServer}, {"files", test::BenchFiles}, {"cluster", test::BenchCluster}};
+      {"server", test::BenchServer},
+      {"files", test::BenchFiles},
+      {"repository", test::BenchRepository},
+      {"cluster", test::BenchCluster}};
   test::Arguments wanted(argv + 1, argv + argc);
-  if (wanted.empty()) wanted = {"server", "files", "cluster"};
+  if (wanted.empty()) wanted = {"server", "files", "repository", "cluster"};
   const std::string given = clustermark::Environment("BENCH_SEED");
   const auto seed = given.empty() ? std::random_device()() : std::stoul(given);
   test::Random random(seed);
@@ -20,7 +23,7 @@ int main(int argc, char** argv) {
   try {
     for (const std::string& name : wanted) {
       if (!parts.contains(name))
-        throw std::runtime_error("the parts are server, files and cluster");
+        throw std::runtime_error("the parts are server, files, repository and cluster");
       parts.at(name)(random);
     }
   } catch (const std::exception& error) {

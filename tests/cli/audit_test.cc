@@ -46,6 +46,29 @@ TEST(AuditDump, GivesOwnerConsequenceAndRepairButNeverARelabelling) {
                     Not(HasSubstr("Set it to"))));
 }
 
+TEST(AuditDump, OpensWithWhatToDoAndGivesEachCauseOnce) {
+  json objects = {Machine(kId, "GCP", "unmarked-1"), Machine(kId, "GCP", "unmarked-2"),
+                  Admitted(WithSpec(Machine(), R"({"deletionProtection": true})"))};
+  for (int i = 0; i < 20; ++i) {
+    objects.push_back(Set(Machine(kWrongId, "GCP", fmt::format("old-{}", i)),
+                          "/metadata/ownerReferences/0",
+                          {{"kind", "MachineSet"}, {"name", "old"}}));
+  }
+  objects.push_back(MachineSet(kWrongId, "GCP", "old"));
+  const std::string text = Audit(objects, {}).out;
+  EXPECT_THAT(text, StartsWith(R"(What to do first:
+  1. Repair or replace what has a wrong cluster id: MachineSet old.
+     This prints a set's replacement:
+     oc get machinesets.machine.openshift.io old -n openshift-machine-api -o yaml | clustermark fix -
+  2. Change the settings that outlast a deletion, in Machine prod-x7k2p-worker.
+  3. Run `clustermark backfill`: this cluster's mark is missing from 2 objects [missing-mark].
+)"));
+  EXPECT_THAT(
+      text, AllOf(HasSubstr("20 Machines of this set: old-0, old-1, old-2 and 17 more."),
+                  Not(HasSubstr("unmarked-1")), Not(HasSubstr("old-5")), HasSubstr("23 denials")));
+  EXPECT_LT(text.find("[cluster-id]"), text.find("[destroy-blocker]"));
+}
+
 TEST(AuditDump, AnExemptionMustCoverASetsMachinesToo) {
   const Scratch folder;
   const auto audit = [&](const std::string& who) {

@@ -3,24 +3,16 @@
 #include <fstream>
 
 #include "base/text.h"
+#include "tests/support/repository.h"
 #include "tests/support/test.h"
-#include "yaml/writer.h"
 
 namespace clustermark::test {
 namespace {
 
 const Arguments kCheck = {"check", "--infrastructure-name", kId};
 
-std::string Yaml(const json& object) { return ToYaml(Parsed(object).root()); }
-
 Outcome Check(const std::string& input, const Arguments& more = {}) {
   return Clustermark(kCheck + Arguments{"-"} + more, input);
-}
-
-std::string Utf16(std::string_view ascii, bool big_endian) {
-  std::string text = big_endian ? "\xFE\xFF" : "\xFF\xFE";
-  for (const char c : ascii) text += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
-  return text;
 }
 
 TEST(Check, ReadsLikeACompiler) {
@@ -43,13 +35,10 @@ Judged by the id "demo-x7k2p", from )" +
 
 TEST(Check, MutatesFirst) { EXPECT_THAT(Check(Yaml(Machine(""))), Exits(0, "1 checked")); }
 
-TEST(Check, AfterAReinstallNamesTheOtherStaleFields) {
-  EXPECT_THAT(
-      Clustermark({"check", "--infrastructure-name", "prod-b4n9q", "-"},
-                  Yaml(MachineSet(kId, "AWS")))
-          .out,
-      AllOf(HasSubstr("\"prod-x7k2p\" is also in:"), HasSubstr("iamInstanceProfile.id (line"),
-            HasSubstr("subnet.filters[0].values[0] (line")));
+TEST(Check, AWrongLabelOfAnyShapeNamesTheOtherFieldsThatHoldIt) {
+  EXPECT_THAT(Check(Yaml(SetOf("legacy", "AWS"))).out,
+              AllOf(HasSubstr("\"legacy\" is also in:"), HasSubstr("iamInstanceProfile.id (line"),
+                    HasSubstr("subnet.filters[0].values[0] (line")));
 }
 
 TEST(Check, FindsObjectsInEveryWrapping) {
@@ -202,6 +191,11 @@ TEST(Check, GivesEveryPublicSampleItsExpectedResult) {
       EXPECT_THAT(
           Clustermark({"check", "--infrastructure", file, "-"}, Machine("other").dump()).out,
           HasSubstr("id is \"" + row[1] + "\""));
+      continue;
+    }
+    // The index counts no wrapped object. This policy computes the id, so it is right for any.
+    if (row[0] == "aws-inside-acm-policy.yaml") {
+      EXPECT_THAT(Clustermark(kCheck + Arguments{"--strict", file}), Exits(0, "3 checked"));
       continue;
     }
     EXPECT_THAT(

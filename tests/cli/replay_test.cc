@@ -106,6 +106,29 @@ TEST(Replay, AFixtureIsJudgedAtTheTimeOfItsRecording) {
   }
 }
 
+TEST(Replay, CheckRecordsManifestsAsTheirRequesterWouldSendThem) {
+  const Scratch folder;
+  folder.Write("sets.json", ListOf({Machine(""), Machine(kWrongId), MachineSet()}).dump());
+  const std::string config = folder.Write(
+      "c.yaml", "exemptions: [{rules: [cluster-id], groups: ['system:serviceaccounts:ci', ops]}]");
+  const Arguments check = {"check",      "--infrastructure-name", kId, "--config", config,
+                           folder.Path()};
+  EXPECT_THAT(Clustermark(check + Arguments{"--as", "someone"}), Exits(1, "1 denial"));
+  EXPECT_THAT(Clustermark(check + Arguments{"--as-group", "ops"}), Exits(2, "needs --as"));
+  EXPECT_THAT(Clustermark(check + Arguments{"--as", "someone", "--as-group", "ops"}),
+              Exits(0, "1 exempted"));
+  // The second run finds the first one's fixtures in its PATH, and replaces them.
+  for (int run = 0; run < 2; ++run) {
+    EXPECT_THAT(Clustermark(check + Arguments{"--strict", "--as", "system:serviceaccount:ci:argo",
+                                              "--record", folder.Path("fixtures")}),
+                Exits(0, "Recorded 6 fixtures"));
+  }
+  const Arguments replay = {"replay", folder.Path("fixtures")};
+  EXPECT_THAT(Clustermark(replay), Exits(0, "6 replayed, 0 changed"));
+  EXPECT_THAT(Clustermark(replay + Arguments{"--config", folder.Write("none.yaml", "{}")}),
+              AllOf(Exits(1, "+ denied"), Exits(1, "1 changed")));
+}
+
 TEST(Replay, AnswersABareReview) {
   const Arguments replay = {"replay", "--infrastructure-name", kId, "-"};
   EXPECT_THAT(Clustermark(replay, ReviewOf(Machine(kWrongId)).dump()),

@@ -53,6 +53,18 @@ TEST_F(Audit, AnOldClusterBeforeEnforcement) {
   EXPECT_THAT(partial.out, Not(HasSubstr("orphaned-child")));
 }
 
+TEST_F(Audit, AHealthChecksSelectorShowsAnOldIdThatOtherKindsHold) {
+  cluster.Create(
+      Set(Named("autoscaling.openshift.io/v1beta1", "MachineAutoscaler", kMachineApi, "scaler"),
+          "/spec/scaleTargetRef/name", "prod-b2c8d-workers"));
+  EXPECT_THAT(Reported(cluster.Clustermark({"audit", "-o", "json"})), IsEmpty());
+  cluster.Create(
+      Set(Named("machine.openshift.io/v1beta1", "MachineHealthCheck", kMachineApi, "health"),
+          "/spec/selector/matchLabels", {{kLabel, "prod-b2c8d"}}));
+  EXPECT_THAT(Reported(cluster.Clustermark({"audit", "-o", "json"})),
+              ElementsAre("warn stale-id health", "warn stale-id scaler"));
+}
+
 TEST_F(Audit, TheServersOwnStaysSmallOverTheDensestMachines) {
   if (kIsSanitized) GTEST_SKIP() << "a sanitizer multiplies memory";
   for (int i = 0; i < 8; ++i) {

@@ -1,5 +1,6 @@
 // The test plays OpenShift's own controllers, making the calls that they make.
 #include "tests/e2e/e2e.h"
+#include "tests/support/repository.h"
 
 namespace clustermark::test {
 namespace {
@@ -80,6 +81,32 @@ TEST_F(Controllers, ABlockedSetShowsItsDenialsInOneEvent) {
   event["regarding"] = {{"kind", "MachineSet"}, {"namespace", kMachineApi}, {"name", "blocked"}};
   event["note"] = "failed to sync machines: " + joined;
   EXPECT_EQ(cluster.TryCreate(event).error_or(ApiError()).message, "");
+}
+
+TEST_F(Controllers, TheRunbookReplacesAMislabelledSet) {
+  cluster.Unregister();
+  const json old_set = cluster.Create(SetOf(kOldId));
+  ASSERT_EQ(ScaleUp(old_set, 2), "");
+  cluster.Register(pod->Url());
+  ASSERT_NE(ScaleUp(old_set, 3), "");
+
+  const std::string runbook = Slurp(InSource("docs/runbook.md"));
+  const std::size_t start = runbook.find("oc -n openshift-machine-api get machineset");
+  const std::string steps = runbook.substr(start, runbook.find("```", start) - start);
+  const Scratch folder;
+  ASSERT_THAT(Execute({"bash", "-eo", "pipefail", "-c",
+                       R"(cd "$1"; oc() { kubectl "$@"; }; clustermark() { "$0" "$@"; }; )" +
+                           ReplaceAll(steps, "NAME", "prod-b2c8d-workers"),
+                       CLUSTERMARK_BINARY, folder.Path()},
+                      "", cluster.Environment()),
+              Exits(0, "created"));
+  EXPECT_FALSE(cluster.Exists(old_set));
+  const json new_set =
+      json::parse(cluster.Kubectl({"get", "-f", folder.Path("new.yaml"), "-o", "json"}).out);
+  EXPECT_THAT(MachinesOf(new_set), IsEmpty());
+  EXPECT_EQ(ScaleUp(new_set, 3), "");
+  EXPECT_THAT(MachinesOf(new_set).dump(),
+              AllOf(HasSubstr("prod-x7k2p-network"), Not(HasSubstr(kOldId))));
 }
 
 TEST_F(Controllers, TheControlPlaneProbeEqualsEveryMaster) {

@@ -1,15 +1,17 @@
-// Whatever the file: no crash and no hang, from reading it to each kind of output.
+// Whatever the file: no crash and no hang, from reading it to each kind of output and its repair.
 #include "check/mutate.h"
+#include "fix/fix.h"
 #include "report/formats.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   namespace app = clustermark;
-  const app::Source source{.path = "fuzz.yaml", .kept = std::string(data, size)};
+  const app::Source source{.path = "-", .kept = std::string(data, size)};
   const app::Policy policy{{.id = "demo-x7k2p"}};
-  const app::Report report =
-      MutateFiles(
-          {&source, 1}, "", [&](const app::Source&) { return &policy; }, app::MutateOutput::kYaml)
-          .report;
+  app::Report report = MutateFiles({&source, 1}, "", policy, app::MutateOutput::kYaml).report;
+  app::Repository repository({source}, app::Fleet::OfOne(policy, 1), {});
+  app::FixPlan plan = PlanFix(repository, {});
+  for (const app::Rewrite& rewrite : plan.rewrites) DiffOf(rewrite, {});
+  report.Append(std::move(plan.left));
   if (app::AsText(report, {}).text().contains('\x1b')) std::abort();
   for (const auto format : {app::AsJson, app::AsSarif, app::AsJunit, app::AsGithub}) {
     if (format(report, {}).contains('\x1b')) std::abort();

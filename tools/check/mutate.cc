@@ -1,5 +1,5 @@
 #include "check/mutate.h"
-#include "check/check.h"
+#include "check/objects.h"
 #include "json/tree.h"
 #include "model/edit.h"
 #include "policy/edits.h"
@@ -14,11 +14,14 @@ struct Change {
   std::vector<Edit> edits;
 };
 
-std::vector<Change> ChangesIn(const ScannedDocument& scanned, std::string_view name_space) {
-  const Policy& policy = *scanned.policy;
+std::vector<Change> ChangesIn(const ScannedDocument& scanned, std::string_view name_space,
+                              const Policy& policy) {
   std::vector<Change> changes;
   scanned.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
-    if (!CheckObject(scanned, object, at)) return;
+    if (object.kind() == Kind::kOther) ReportUnjudged(scanned, object, at);
+    if (object.kind() == Kind::kOther || !HasOnlyStringLabels(scanned, object, at)) return;
+    Judged& judged = RecordVerdict(scanned, object, at, Admit({.object = object}, policy, kFiles));
+    NoteWrongId(scanned, object, at, policy.cluster, judged);
     std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
     std::erase_if(edits, [](const Edit& edit) { return edit.IsFinalizer(); });
     if (!edits.empty()) changes.push_back({at, object, std::move(edits)});
@@ -52,14 +55,13 @@ std::string Rewrite(Json root, const std::vector<Change>& changes, MutateOutput 
 }  // namespace
 
 Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space,
-                    const PolicyOfFile& policy_of, MutateOutput output) {
+                    const Policy& policy, MutateOutput output) {
   std::vector<Printout> texts(sources.size());
   Mutated mutated;
   // The output stands for all the files, so one of any kind that is left out would be pruned.
-  const ScanOptions options =
-      output == MutateOutput::kDiff ? ManifestScan(policy_of) : ScanOptions{.policy_of = policy_of};
+  const ScanOptions options = output == MutateOutput::kDiff ? ManifestScan() : ScanOptions();
   mutated.report = ScanFiles(sources, options, [&](const ScannedDocument& scanned) {
-    const std::vector<Change> changes = ChangesIn(scanned, name_space);
+    const std::vector<Change> changes = ChangesIn(scanned, name_space, policy);
     texts[scanned.source_index] +=
         output == MutateOutput::kDiff
             ? Diff(scanned, changes)

@@ -18,6 +18,6 @@ struct Mutated {
 };
 
 Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space,
-                    const PolicyOfFile& policy_of, MutateOutput output);
+                    const Policy& policy, MutateOutput output);
 
 }  // namespace clustermark

@@ -1,9 +1,7 @@
-#include "check/check.h"
+#include "check/objects.h"
 
 namespace clustermark {
-namespace {
 
-// kubectl or the API server would refuse these before any webhook saw them.
 bool HasOnlyStringLabels(const ScannedDocument& scanned, const Object& object,
                          const FieldPath& at) {
   std::vector<Field> maps = {object.Labels()};
@@ -27,31 +25,14 @@ bool HasOnlyStringLabels(const ScannedDocument& scanned, const Object& object,
   return scanned.report.errors.size() == errors_before;
 }
 
-}  // namespace
-
-bool CheckObject(const ScannedDocument& scanned, const Object& object, const FieldPath& at) {
-  if (object.kind() == Kind::kOther) {
-    ReportUnjudged(scanned, object, at);
-    return false;
-  }
-  if (!HasOnlyStringLabels(scanned, object, at)) return false;
+Judged& RecordVerdict(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
+                      Verdict verdict) {
   Judged& judged = scanned.Record(object);
-  Verdict verdict = Admit({.object = object}, *scanned.policy, kFiles);
-  judged.exempted = verdict.exempted;
+  judged.exempted = std::move(verdict.exempted);
   for (Finding& finding : verdict.findings) {
     judged.entries.push_back(scanned.ToEntry(at, std::move(finding)));
   }
-  NoteStaleId(scanned, object, at, scanned.policy->cluster, judged);
-  return true;
-}
-
-Report CheckFiles(std::span<const Source> sources, std::string_view name_space,
-                  const PolicyOfFile& policy_of) {
-  return ScanFiles(sources, ManifestScan(policy_of), [&](const ScannedDocument& scanned) {
-    scanned.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
-      CheckObject(scanned, object, at);
-    });
-  });
+  return judged;
 }
 
 }  // namespace clustermark

@@ -1,21 +1,23 @@
-// Judges manifests as the creates that applying them would be.
+// Judges one object of a file, as the create that applying it would be.
 #pragma once
 
 #include "scan/scanner.h"
 
 namespace clustermark {
 
-Report CheckFiles(std::span<const Source> sources, std::string_view name_space,
-                  const PolicyOfFile& policy_of);
+// Otherwise adds an error: kubectl or the API server would refuse it before any webhook saw it.
+bool HasOnlyStringLabels(const ScannedDocument& scanned, const Object& object, const FieldPath& at);
 
-// Adds one object, at `at` in its document, to the report. False if it was not judged.
-bool CheckObject(const ScannedDocument& scanned, const Object& object, const FieldPath& at);
+// Adds the object, which is at `at` in its document, to the report.
+Judged& RecordVerdict(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
+                      Verdict verdict);
 
 // Adds a note to the last cluster-id finding: the other fields that contain the wrong id.
-void NoteStaleId(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
+void NoteWrongId(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
                  const Cluster& cluster, Judged& judged);
 
-// Counts the object as skipped, unless Machine kinds are wrapped inside it: each is then unchecked.
+// For a kind that is not judged. Each Machine kind inside it is unchecked, and a judged kind that
+// is misspelt is an error.
 void ReportUnjudged(const ScannedDocument& scanned, const Object& object, const FieldPath& at);
 
 }  // namespace clustermark

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <cctype>
 #include "base/text.h"
-#include "check/check.h"
+#include "check/objects.h"
 
 namespace clustermark {
 namespace {
@@ -68,9 +68,7 @@ void ReportUnjudged(const ScannedDocument& scanned, const Object& object, const 
                      fmt::format("kind is {}, not {}", Quote(object.kind_name()), kind.name));
     return;
   }
-  const std::size_t before = scanned.report.unchecked.size();
   for (const auto& [key, value] : root.Members()) NoteNested(scanned, {value, at / key}, object);
-  if (scanned.report.unchecked.size() == before) ++scanned.report.skipped;
 }
 
 }  // namespace clustermark

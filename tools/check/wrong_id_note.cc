@@ -1,10 +1,10 @@
-// Finds the other fields that still hold a wrong cluster id. After a reinstall it is also in
-// subnets, profiles and tags, and correcting the label alone leaves Machines that cannot start.
+// Finds the other fields that hold a wrong label's value. For a value that is not of the
+// installer's shape this is only a hint, since the word may mean something else there.
 #include <cctype>
 #include <ranges>
 #include <set>
 #include "base/text.h"
-#include "check/check.h"
+#include "check/objects.h"
 
 namespace clustermark {
 namespace {
@@ -55,7 +55,7 @@ class Search {
 
 }  // namespace
 
-void NoteStaleId(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
+void NoteWrongId(const ScannedDocument& scanned, const Object& object, const FieldPath& at,
                  const Cluster& cluster, Judged& judged) {
   Entry* last = nullptr;
   std::set<std::string_view> reported;

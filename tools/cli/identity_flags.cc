@@ -41,6 +41,18 @@ Result<Cluster> WithPlatform(Cluster cluster, std::string_view flag) {
   return cluster;
 }
 
+void DefineOldIds(Flags& flags, std::vector<std::string>& old_ids) {
+  flags.Add({"--old-id", "ID", "An earlier id that no label shows; may be repeated"}, old_ids);
+}
+
+Result<Ids> ReadOldIds(const std::vector<std::string>& flag, std::string_view id) {
+  for (const std::string& old : flag) {
+    if (!ValidateClusterId(old)) return Fail("--old-id is {}, which is no id", Quote(old));
+    if (old == id) return Fail("--old-id is {}, which is the cluster's present id", Quote(old));
+  }
+  return Ids(std::from_range, flag);
+}
+
 void IdentityFlags::Define(Flags& flags) {
   flags.Add({"--infrastructure-name", "ID", "The cluster's id; by default the cluster is asked"},
             name_);
@@ -158,6 +170,26 @@ Result<Policy> IdentityFlags::WithConfig(const Result<Cluster>& cluster) const {
 }
 
 Result<Policy> IdentityFlags::FindPolicy() { return WithConfig(FindCluster()); }
+
+Result<Fleet> IdentityFlags::FindFleet(std::span<Source> sources) {
+  auto policy = WithConfig(Cluster());
+  if (!policy) return Propagate(policy);
+  if (!IsGiven() && kube.kubeconfig.empty() && kube.context.empty()) {
+    if (auto fleet = Fleet::NamedIn(sources, *policy, config_file)) {
+      for (Policy& each : fleet->policies | std::views::drop(1)) {
+        const auto cluster = Complete(each.cluster);
+        if (!cluster) return Fail("{}: {}", each.id_source, cluster.error());
+        each.cluster = *cluster;
+      }
+      return std::move(*fleet);
+    }
+  }
+  return FindCluster().transform([&](Cluster cluster) {
+    policy->cluster = std::move(cluster);
+    policy->id_source = source_;
+    return Fleet::OfOne(*policy, sources.size());
+  });
+}
 
 Result<Policy> IdentityFlags::FindDumpPolicy(std::span<Source> dump) {
   const auto own = ClusterOfDump(dump);

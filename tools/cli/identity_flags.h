@@ -9,6 +9,7 @@
 #include "kube/client.h"
 #include "policy/engine.h"
 #include "scan/dump.h"
+#include "scan/fleet.h"
 #include "scan/sources.h"
 
 namespace clustermark {
@@ -16,6 +17,10 @@ namespace clustermark {
 void DefineKubeFlags(Flags& flags, KubeFlags& kube);
 // Applies the value of --platform, if there is one.
 Result<Cluster> WithPlatform(Cluster cluster, std::string_view flag);
+
+void DefineOldIds(Flags& flags, std::vector<std::string>& old_ids);
+// Refuses the cluster's present id.
+Result<Ids> ReadOldIds(const std::vector<std::string>& flag, std::string_view id);
 
 class IdentityFlags {
  public:
@@ -27,6 +32,8 @@ class IdentityFlags {
   Result<Cluster> FindCluster(bool allow_none = false);
   // For manifests, which belong to no cluster yet.
   Result<Policy> FindPolicy();
+  // For a repository. Unless a flag names a cluster, its files may each have their own.
+  Result<Fleet> FindFleet(std::span<Source> sources);
   // These are for objects that exist, and refuse an id that is not their cluster's own. A dump
   // without an id takes the live cluster's only with --kubeconfig or --context.
   Result<Policy> FindDumpPolicy(std::span<Source> dump);

@@ -34,9 +34,10 @@ Result<bool> ConfirmPlan(bool yes) {
   return yes;
 }
 
+bool IsTerminal() { return isatty(STDOUT_FILENO) == 1; }
+
 bool WantsColour() {
-  return isatty(STDOUT_FILENO) == 1 && Environment("NO_COLOR").empty() &&
-         Environment("TERM") != "dumb";
+  return IsTerminal() && Environment("NO_COLOR").empty() && Environment("TERM") != "dumb";
 }
 
 void ShowProgress(std::size_t done, std::size_t total) {

@@ -29,6 +29,7 @@ Result<> FlushOutput();
 // Whether to carry out the plan that was just printed. Fails if nobody could have seen it.
 Result<bool> ConfirmPlan(bool yes);
 
+bool IsTerminal();
 bool WantsColour();
 
 // Redraws one line, and clears it at the end.

@@ -19,6 +19,9 @@ struct ReportStyle {
 // Findings as a compiler prints them. Errors and notes are left to DiagnosticsAsText, for standard
 // error.
 Printout AsText(const Report& report, const ReportStyle& style);
+Printout FindingsAsText(const Judged& object, bool colour);
+// For `audit`: the steps to take, and then each cause once, the gravest first.
+Printout AuditAsText(const Report& report, bool colour);
 // The first line of a finding. `alias` is another name that people know the object by.
 Printout Headline(const Judged& object, const Entry& entry, bool colour,
                   std::string_view alias = "");

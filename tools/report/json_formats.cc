@@ -58,7 +58,7 @@ JsonTree Diagnostics(const std::vector<Diagnostic>& diagnostics) {
 }
 
 JsonTree Summary(const Report& report) {
-  return {{"checked", report.judged.size()},
+  return {{"checked", report.Checked()},
           {"skipped", report.skipped},
           {"exempted", report.Exempted()},
           {"unchecked", report.unchecked.size()},
@@ -67,7 +67,8 @@ JsonTree Summary(const Report& report) {
 
 JsonTree Clusters(const Report& report) {
   JsonTree list = JsonTree::array();
-  for (const auto& [id, source] : report.clusters) list.push_back({{"id", id}, {"source", source}});
+  for (const ClusterUsed& cluster : report.clusters)
+    list.push_back({{"id", cluster.id}, {"source", cluster.source}});
   return list;
 }
 

@@ -73,7 +73,7 @@ std::string AsJunit(const Report& report, const ReportStyle& style) {
   }
   std::vector<std::pair<std::string, std::string>> properties = {
       {"exempted", std::to_string(report.Exempted())}};
-  for (const auto& [id, source] : report.clusters) {
+  for (const auto& [id, source, summary] : report.clusters) {
     properties.insert(properties.end(), {{"cluster.id", id}, {"cluster.source", source}});
   }
   return JunitSuite(style.command, cases, properties);

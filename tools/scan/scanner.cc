@@ -36,53 +36,56 @@ Entry ScannedDocument::ToEntry(const FieldPath& at, Finding finding) const {
   return {std::move(finding), position, document.LineAt(position)};
 }
 
+bool ScanText(const Source& source, std::size_t index, const std::string& text,
+              const ScanOptions& options, Report& report,
+              const std::function<void(const ScannedDocument&)>& visit) {
+  bool is_empty = true;
+  const ReadResult read = source.is_template ? std::unexpected(ReadError{.is_template = true})
+                                             : ForEachDocument(text, [&](Document& document) {
+                                                 is_empty = false;
+                                                 visit({index, source.Name(), document, report});
+                                               });
+  if (read && is_empty && options.are_exports) {
+    report.errors.push_back(
+        {source.Name(), {}, "this is empty, as a command that failed leaves it"});
+  }
+  if (read) return true;
+  // In another encoding no marker would be found. `._NAME` is binary data that macOS leaves.
+  const bool is_text = !text.contains('\0') ||
+                       std::filesystem::path(source.path).filename().native().starts_with("._");
+  if (source.discovered && !options.markers.empty() && is_text &&
+      !HasMarker(text, options.markers)) {
+    ++report.skipped;
+  } else if (read.error().is_template && options.reports_templates) {
+    report.unchecked.push_back(
+        {source.Name(), read.error().position,
+         "this is an unrendered template; pipe what it renders to into `clustermark check -`"});
+  } else {
+    report.errors.push_back({source.Name(), read.error().position, read.error().message});
+  }
+  return false;
+}
+
 Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
                  const std::function<void(const ScannedDocument&)>& visit) {
   std::vector<Report> parts(sources.size());
-  const auto scan = [&](std::size_t index) {
+  ParallelFor(sources.size(), [&](std::size_t index) {
     const Source& source = sources[index];
-    Report& part = parts[index];
     if (source.is_template && !options.reports_templates) return;
-    auto text = source.Read();
-    if (!text) {
-      part.errors.push_back({source.Name(), {}, text.error()});
-      return;
-    }
-    bool is_empty = true;
-    const Policy* const policy = options.policy_of ? options.policy_of(source) : nullptr;
-    const ReadResult read = source.is_template
-                                ? std::unexpected(ReadError{.is_template = true})
-                                : ForEachDocument(*text, [&](Document& document) {
-                                    is_empty = false;
-                                    visit({index, source.Name(), document, part, policy});
-                                  });
-    if (read && is_empty && options.are_exports) {
-      part.errors.push_back(
-          {source.Name(), {}, "this is empty, as a command that failed leaves it"});
-    }
-    if (read) return;
-    // In another encoding no marker would be found. `._NAME` is binary data that macOS leaves.
-    const bool is_text = !text->contains('\0') ||
-                         std::filesystem::path(source.path).filename().native().starts_with("._");
-    if (source.discovered && !options.markers.empty() && is_text &&
-        !HasMarker(*text, options.markers)) {
-      ++part.skipped;
-    } else if (read.error().is_template && options.reports_templates) {
-      part.unchecked.push_back(
-          {source.Name(), read.error().position,
-           "this is an unrendered template; pipe what it renders to into `clustermark check -`"});
+    if (const auto text = source.Read()) {
+      ScanText(source, index, *text, options, parts[index], visit);
     } else {
-      part.errors.push_back({source.Name(), read.error().position, read.error().message});
+      parts[index].errors.push_back({source.Name(), {}, text.error()});
     }
-  };
-  ParallelFor(sources.size(), scan);
+  });
   Report report;
   for (Report& part : parts) report.Append(std::move(part));
   return report;
 }
 
-ScanOptions ManifestScan(const PolicyOfFile& policy_of) {
-  return {.markers = JudgedGroups(), .reports_templates = true, .policy_of = policy_of};
+const ScanOptions& ManifestScan() {
+  static const ScanOptions kOptions{.markers = JudgedGroups(), .reports_templates = true};
+  return kOptions;
 }
 
 }  // namespace clustermark

@@ -17,11 +17,9 @@ namespace clustermark {
 // A document being read, and its file's part of the report.
 struct ScannedDocument {
   std::size_t source_index;
-  std::string file;
+  const std::string& file;
   Document& document;
   Report& report;
-  // The policy of the file's cluster. Null unless the scan was given `policy_of`.
-  const Policy* policy;
 
   void AddError(const FieldPath& at, std::string message) const;
   void AddUnchecked(const FieldPath& at, std::string message) const;
@@ -34,9 +32,6 @@ struct ScannedDocument {
   Entry ToEntry(const FieldPath& at, Finding finding) const;
 };
 
-// Says which cluster a file belongs to. It is called once for each, on several threads.
-using PolicyOfFile = std::function<const Policy*(const Source&)>;
-
 struct ScanOptions {
   // A file in a folder that does not parse is skipped, unless it holds one of these. With none,
   // every file matters.
@@ -45,16 +40,20 @@ struct ScanOptions {
   bool are_exports = false;
   // A template that holds a marker is unchecked. Otherwise one in a .yaml file is an error.
   bool reports_templates = false;
-  PolicyOfFile policy_of;
 };
 
 // `visit` runs on several threads, each with a file of its own.
 Report ScanFiles(std::span<const Source> sources, const ScanOptions& options,
                  const std::function<void(const ScannedDocument&)>& visit);
 
+// The same for one file that has been read. False unless all of it could be parsed.
+bool ScanText(const Source& source, std::size_t index, const std::string& text,
+              const ScanOptions& options, Report& report,
+              const std::function<void(const ScannedDocument&)>& visit);
+
 bool HasMarker(std::string_view text, std::span<const std::string_view> markers);
 
 // For manifests that people wrote.
-ScanOptions ManifestScan(const PolicyOfFile& policy_of);
+const ScanOptions& ManifestScan();
 
 }  // namespace clustermark

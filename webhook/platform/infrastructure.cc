@@ -62,7 +62,37 @@ Cluster FromInstallerMetadata(Json metadata) {
   return cluster;
 }
 
+Cluster FromClusterDeployment(Json deployment) {
+  const Json spec = deployment["spec"];
+  Cluster cluster{.id = std::string(spec["clusterMetadata"]["infraID"].Text())};
+  for (const Platform& platform : Platforms()) {
+    const Json section = spec["platform"][Lowercase(platform.name)];
+    if (!section.IsObject()) continue;
+    cluster.platform = platform.name;
+    const std::string_view region = section["region"].Text();
+    if (!region.empty() && std::ranges::contains(platform.scopes, "region", &Platform::Scope::noun))
+      cluster.scope.emplace("region", region);
+  }
+  return cluster;
+}
+
 }  // namespace
+
+std::optional<Cluster> ClusterNamedBy(const Object& object, std::string_view file) {
+  const Json root = object.root().value;
+  Cluster cluster;
+  if (object.kind_name() == "Infrastructure" && object.group() == "config.openshift.io") {
+    cluster = FromInfrastructure(root);
+  } else if (object.kind_name() == "ClusterDeployment" && object.group() == "hive.openshift.io") {
+    cluster = FromClusterDeployment(root);
+  } else if (object.kind_name().empty() &&
+             // Helm values may have an infraID too, and that is one that goes stale.
+             (file.ends_with("metadata.json") ||
+              (file.contains(".json") && root["clusterID"].IsString()))) {
+    cluster = FromInstallerMetadata(root);
+  }
+  return cluster.id.empty() ? std::nullopt : std::optional(std::move(cluster));
+}
 
 bool IsMaskedId(std::string_view id) {
   return id.contains("xxx") && id.find_first_not_of("x-.") == std::string_view::npos;

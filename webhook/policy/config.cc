@@ -88,6 +88,18 @@ Exemption ReadExemption(const Field& entry, SettingsReader& reader) {
   return exemption;
 }
 
+ClusterPaths ReadClusterPaths(const Field& entry, SettingsReader& reader) {
+  reader.ExpectMap(entry, {"paths", "id", "platform"});
+  ClusterPaths read{reader.Strings(entry["paths"]), {.id = reader.Text(entry["id"])}};
+  if (read.paths.empty()) reader.Reject(entry.path, "needs paths: the cluster's files or folders");
+  if (const auto valid = ValidateClusterId(read.cluster.id); !valid)
+    reader.Reject(entry.path / "id", "is no id: " + valid.error());
+  const Names platforms(std::from_range, Platforms() | std::views::transform(&Platform::name));
+  if (const auto choice = reader.Choice(entry["platform"], platforms))
+    read.cluster.platform = platforms[*choice];
+  return read;
+}
+
 }  // namespace
 
 std::string Exemption::Describe(std::size_t index) const {
@@ -114,7 +126,7 @@ std::expected<Config, SettingError> ParseConfig(Json document) {
   const Field root{document, {}};
   SettingsReader reader;
   Config config;
-  const Names keys = {"mode", "rules", "edits", "exemptions", "teardown"};
+  Names keys = {"mode", "rules", "edits", "exemptions", "teardown", "clusters"};
   reader.ExpectMap(root, keys, ChartKeys());
   config.enforce = reader.Choice(root["mode"], {"warn", "enforce"}) != 0U;
   ReadRules(root["rules"], reader, config);
@@ -123,7 +135,12 @@ std::expected<Config, SettingError> ParseConfig(Json document) {
     config.exemptions.push_back(ReadExemption(entry, reader));
   }
   config.teardown = ReadTeardown(root["teardown"], reader);
+  for (const Field& entry : reader.List(root["clusters"])) {
+    config.clusters.push_back(ReadClusterPaths(entry, reader));
+  }
   if (const auto& error = reader.error()) return std::unexpected(*error);
+  // No verdict depends on them, and a fleet's would swell every fixture.
+  std::erase(keys, "clusters");
   config.source = Excerpt(document, keys);
   return config;
 }

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "json/json.h"
+#include "model/cluster.h"
 #include "model/edit.h"
 #include "policy/settings.h"
 #include "policy/teardown_config.h"
@@ -37,6 +38,13 @@ struct Exemption {
   std::string DescribeExpiry(std::size_t index, Time now) const;
 };
 
+// Says which cluster some files of a repository belong to.
+struct ClusterPaths {
+  // Files, folders or globs, from the config file's folder.
+  std::vector<std::string> paths;
+  Cluster cluster;
+};
+
 struct Config {
   bool enforce = true;
   // Only the rules that the file sets. The others keep each finding's default.
@@ -46,6 +54,7 @@ struct Config {
   std::set<EditKind> disabled_edits = {EditKind::kControllerFinalizer};
   std::vector<Exemption> exemptions;
   std::vector<TeardownEntry> teardown;
+  std::vector<ClusterPaths> clusters;
   // The file as JSON, for recordings.
   std::string source = "{}";
 };

@@ -24,22 +24,42 @@ struct Identity {
   bool may_be_denied = true;
 };
 
-bool Covers(const Exemption& exemption, std::string_view rule, const Identity& identity) {
+bool Covers(const Exemption& exemption, const Rule& rule, const Identity& identity) {
   const auto allows = [](const std::vector<std::string>& patterns, std::string_view text) {
     return patterns.empty() || (!text.empty() && MatchesAny(patterns, text));
   };
   const auto is_listed = [&](Json group) { return MatchesAny(exemption.groups, group.Text()); };
-  return std::ranges::contains(exemption.rules, rule) && allows(exemption.names, identity.name) &&
+  const auto is_named = [&](std::string_view id) {
+    return id == rule.id || id == rule.exempt_with;
+  };
+  return std::ranges::any_of(exemption.rules, is_named) && allows(exemption.names, identity.name) &&
          allows(exemption.namespaces, identity.name_space) &&
          allows(exemption.users, identity.user) &&
          (exemption.groups.empty() || std::ranges::any_of(identity.groups.Items(), is_listed));
 }
 
+// The position of the first that is in force.
+std::optional<std::size_t> FindExemption(const Rule& rule, const Identity& identity,
+                                         const Policy& policy) {
+  for (const auto& [index, exemption] : std::views::enumerate(policy.config.exemptions)) {
+    const auto left = exemption.DaysLeft(policy.now);
+    if ((!left || left->count() >= 0) && Covers(exemption, rule, identity)) return index;
+  }
+  return std::nullopt;
+}
+
+Identity IdentityOf(const Request& request, const Policy& policy) {
+  return {request.object.Name(), request.object.name_space(), request.user, request.groups,
+          policy.config.enforce && !IsControlPlaneOperator(request)};
+}
+
+const Rule& StaleId() { return *std::ranges::find(Rules(), "stale-id", &Rule::id); }
+
 // Turns one rule's findings about one object into a verdict's: it applies the config, and bounds
 // how many are kept. Each severity has a bound of its own, so warnings never crowd out a denial.
 class Collector {
  public:
-  Collector(std::string_view rule, const Identity& identity, const Policy& policy, Verdict& verdict)
+  Collector(const Rule& rule, const Identity& identity, const Policy& policy, Verdict& verdict)
       : rule_(rule), identity_(identity), policy_(policy), verdict_(verdict) {}
 
   Finding* operator()(Severity severity, const FieldPath& field, std::string_view value,
@@ -60,22 +80,19 @@ class Collector {
     }
     ++count;
     last = verdict_.findings.size();
-    return &verdict_.findings.emplace_back(rule_, severity, field, std::string(value));
+    return &verdict_.findings.emplace_back(rule_.id, severity, field, std::string(value));
   }
 
  private:
   // Most objects have no finding, and never get this far.
   void ReadConfig() {
     const Config& config = policy_.config;
-    if (const auto set = config.rules.find(rule_); set != config.rules.end()) level_ = set->second;
-    for (std::size_t i = 0; i < config.exemptions.size() && !exemption_; ++i) {
-      const auto left = config.exemptions[i].DaysLeft(policy_.now);
-      if ((!left || left->count() >= 0) && Covers(config.exemptions[i], rule_, identity_))
-        exemption_ = i;
-    }
+    if (const auto set = config.rules.find(rule_.id); set != config.rules.end())
+      level_ = set->second;
+    exemption_ = FindExemption(rule_, identity_, policy_);
   }
 
-  std::string_view rule_;
+  const Rule& rule_;
   const Identity& identity_;
   const Policy& policy_;
   Verdict& verdict_;
@@ -135,12 +152,10 @@ Verdict Judge(const Request& request, const Policy& policy, Scope scope, bool af
     return std::ranges::contains(*edited, field);
   };
   const Subject subject = SubjectOf(request.object, request, policy.cluster);
-  const Identity identity{request.object.Name(), request.object.name_space(), request.user,
-                          request.groups,
-                          policy.config.enforce && !IsControlPlaneOperator(request)};
+  const Identity identity = IdentityOf(request, policy);
   for (const Rule& rule : Rules()) {
     if (!rule.AppliesTo(scope)) continue;
-    Collector collector(rule.id, identity, policy, verdict);
+    Collector collector(rule, identity, policy, verdict);
     std::optional<OldViolations> old;
     const auto add = [&](Severity severity, const FieldPath& field,
                          std::string_view value) -> Finding* {
@@ -169,10 +184,28 @@ Verdict Admit(const Request& request, const Policy& policy, Scope scope) {
   return Judge(request, policy, scope, true);
 }
 
+Verdict JudgeTraces(const Request& request, std::span<const Trace> traces, const Policy& policy) {
+  Verdict verdict;
+  const Identity identity = IdentityOf(request, policy);
+  Collector collector(StaleId(), identity, policy, verdict);
+  StaleId().check({request.object,
+                   policy.cluster,
+                   PlatformOf(request.object, policy.cluster),
+                   false,
+                   {.traces = traces}},
+                  std::ref(collector));
+  return verdict;
+}
+
+bool MayKeepOldId(const Request& request, const Policy& policy) {
+  return !policy.config.exemptions.empty() &&
+         FindExemption(StaleId(), IdentityOf(request, policy), policy).has_value();
+}
+
 void JudgeExisting(const Rule& rule, const Object& object, const ExistingFacts& facts,
                    const Policy& policy, Verdict& verdict) {
   const Identity identity{object.Name(), object.name_space()};
-  Collector collector(rule.id, identity, policy, verdict);
+  Collector collector(rule, identity, policy, verdict);
   rule.check({object, policy.cluster, PlatformOf(object, policy.cluster), true, facts},
              std::ref(collector));
 }
@@ -181,7 +214,7 @@ Verdict JudgeResource(const CloudFacts& facts, const Policy& policy) {
   Verdict verdict;
   const Identity identity{facts.name};
   for (const Rule& rule : Rules()) {
-    Collector collector(rule.id, identity, policy, verdict);
+    Collector collector(rule, identity, policy, verdict);
     if (rule.AppliesTo(kCloud)) rule.check_cloud(facts, std::ref(collector));
   }
   return verdict;

@@ -42,6 +42,11 @@ Verdict Validate(const Request& request, const Policy& policy);
 // Judges the object as it would stand after Mutate's edits.
 Verdict Admit(const Request& request, const Policy& policy, Scope scope = kAdmission);
 
+// Judges the old ids in a file's object, of any kind. The findings are in the traces' order.
+Verdict JudgeTraces(const Request& request, std::span<const Trace> traces, const Policy& policy);
+// An exemption covers its old ids, so its labels are no sign that other objects' are stale.
+bool MayKeepOldId(const Request& request, const Policy& policy);
+
 // These two judge no write, so `mode: warn` does not apply. The first adds to the
 // verdict what one rule finds in an object that exists.
 void JudgeExisting(const Rule& rule, const Object& object, const ExistingFacts& facts,

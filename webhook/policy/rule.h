@@ -8,10 +8,11 @@
 #include "model/finding.h"
 #include "platform/platform.h"
 #include "policy/teardown_config.h"
+#include "policy/traces.h"
 
 namespace clustermark {
 
-// What an audit knows of an object that exists already.
+// What is known of an object from the others around it.
 struct ExistingFacts {
   // What admission would have added to it.
   std::span<const Edit> missing;
@@ -20,6 +21,8 @@ struct ExistingFacts {
   // Set while the audit asks what would follow if the parent that this label names were absent.
   const Collection* absent_parent = nullptr;
   std::string_view owner_label;
+  // Where it holds an old id.
+  std::span<const Trace> traces;
 };
 
 struct Subject {
@@ -64,6 +67,8 @@ struct Rule {
   void (*check_cloud)(const CloudFacts&, const AddFinding&) = nullptr;
   // A finding of this rule means that the object is not this cluster's.
   bool implies_foreign = false;
+  // An exemption from that rule covers this one too.
+  std::string_view exempt_with;
 
   bool AppliesTo(Scope scope) const { return (scopes & scope) != 0; }
 };

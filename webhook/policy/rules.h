@@ -11,6 +11,7 @@ namespace clustermark {
   ROW(DestroyScopeRule)        \
   ROW(DestroyBlockerRule)      \
   ROW(WrongPlatformRule)       \
+  ROW(StaleIdRule)             \
   ROW(MissingMarkRule)         \
   ROW(MissingFinalizerRule)    \
   ROW(OrphanedChildRule)       \

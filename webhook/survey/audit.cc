@@ -4,6 +4,8 @@
 #include <mutex>
 #include <unordered_set>
 #include "base/object_name.h"
+#include "base/text.h"
+#include "model/names.h"
 #include "policy/rules.h"
 #include "survey/next_machine.h"
 #include "teardown/children.h"
@@ -58,10 +60,45 @@ std::vector<TeardownEntry> FamiliesOf(const Config& config) {
   return families;
 }
 
+// A health check's selector can show an old id. The rest can only repeat one that is known.
+std::vector<Selection> KindsThatHoldIds(bool knows_old_id) {
+  const Query machine_api{.name_space = std::string(kMachineNamespace)};
+  std::vector<Selection> selections = {{"machine.openshift.io", "MachineHealthCheck", machine_api}};
+  if (!knows_old_id) return selections;
+  selections.push_back({"autoscaling.openshift.io", "MachineAutoscaler", machine_api});
+  selections.push_back({"argoproj.io", "Application"});
+  selections.push_back({"argoproj.io", "ApplicationSet"});
+  for (const std::string_view kind :
+       {"AWSMachineTemplate", "AzureMachineTemplate", "GCPMachineTemplate",
+        "IBMPowerVSMachineTemplate", "Metal3MachineTemplate", "OpenStackMachineTemplate",
+        "VSphereMachineTemplate"}) {
+    selections.push_back({"infrastructure.cluster.x-k8s.io",
+                          kind,
+                          {.name_space = std::string(kClusterApiNamespace)}});
+  }
+  return selections;
+}
+
+// It only echoes another object, which is the one to repair.
+bool IsDerived(const Object& object) {
+  return object.kind() == Kind::kOther && !object.group().ends_with("cluster.x-k8s.io") &&
+         (IsOneOf(object.kind_name(), {"Event", "Node", "CSINode", "Lease", "Pod"}) ||
+          !object.metadata()["ownerReferences"].Items().empty());
+}
+
 class Auditor {
  public:
-  explicit Auditor(const AuditOptions& options)
-      : options_(options), families_(FamiliesOf(options.policy.config)) {}
+  Auditor(const AuditOptions& options, Ids old_ids)
+      : options_(options),
+        families_(FamiliesOf(options.policy.config)),
+        old_ids_{options.policy.cluster.id, std::move(old_ids)} {}
+
+  // Those that were given, and those that the objects have shown.
+  Ids OldIdsSoFar() const {
+    Ids ids = evidence_.OldIdsOf(old_ids_.id);
+    ids.insert_range(old_ids_.known);
+    return ids;
+  }
 
   // Ends with each family's parents. They are read after the children, or the child of a parent
   // made meanwhile would seem an orphan.
@@ -76,6 +113,8 @@ class Auditor {
     selections.push_back({"", "Service"});
     selections.push_back({"", "Namespace", {.fields = "status.phase=Terminating"}});
     selections.push_back({"storage.k8s.io", "StorageClass"});
+    if (options_.reads_other_kinds)
+      selections.append_range(KindsThatHoldIds(!old_ids_.known.empty()));
     const auto add = [&](const Collection& collection, const std::string& label) {
       selections.push_back({GroupOf(collection.api_version),
                             collection.kind,
@@ -95,9 +134,12 @@ class Auditor {
     const bool is_blocked = JudgeAsAdmission(object, verdict);
     const std::size_t by_admission = verdict.findings.size();
     const std::vector<Edit> missing = MissingEdits(object, policy_);
+    const std::vector<Trace> traces = TracesIn(object, verdict);
+    const ExistingFacts facts{
+        .missing = missing, .stuck_before = policy_.now - options_.stuck_after, .traces = traces};
     for (const Rule& rule : Rules()) {
       if (!rule.AppliesTo(kExisting) || rule.AppliesTo(kAdmission)) continue;
-      JudgeExisting(rule, object, {missing, policy_.now - options_.stuck_after}, policy_, verdict);
+      JudgeExisting(rule, object, facts, policy_, verdict);
     }
     if (!NoteFamilies(sourced) && object.kind() == Kind::kOther && !object.MakesCloudResources() &&
         verdict.findings.empty() && verdict.exempted.empty()) {
@@ -106,6 +148,9 @@ class Auditor {
     }
     Judged& judged = sourced.record();
     judged.identity = IdentityOf(object);
+    for (const char* const set : {"MachineSet", "ControlPlaneMachineSet"}) {
+      if (object.kind_name() == "Machine") judged.set_name += object.Owner(set)["name"].Text();
+    }
     judged.exempted = verdict.exempted;
     judged.entries.reserve(verdict.findings.size());
     for (Finding& finding : verdict.findings) {
@@ -169,6 +214,26 @@ class Auditor {
     return is_blocked;
   }
 
+  // Those that add something to the verdict so far.
+  std::vector<Trace> TracesIn(const Object& object, const Verdict& verdict) {
+    const bool shows_ids = IsOneOf(object.group(), {"machine.openshift.io", "cluster.x-k8s.io"});
+    if (IsDerived(object) || (!shows_ids && old_ids_.known.empty())) return {};
+    IdEvidence shown;
+    if (shows_ids) shown.AddLabels(object);
+    std::vector<Trace> traces = FindTraces(object.root().value, old_ids_, shown);
+    if (!MayKeepOldId({.object = object}, policy_)) {
+      const std::scoped_lock lock(mutex_);
+      evidence_.Merge(shown);
+    }
+    // A mislabelled Machine is to be replaced whole.
+    if (object.kind() == Kind::kMachine &&
+        std::ranges::contains(verdict.findings, "cluster-id", &Finding::rule)) {
+      return {};
+    }
+    std::erase_if(traces, [&](const Trace& trace) { return IsReported(trace, verdict.findings); });
+    return traces;
+  }
+
   // False if the object is in no family.
   bool NoteFamilies(const SourcedObject& sourced) {
     const Object& object = sourced.object;
@@ -202,7 +267,9 @@ class Auditor {
   const AuditOptions& options_;
   const Policy& policy_ = options_.policy;
   const std::vector<TeardownEntry> families_;
+  const OldIds old_ids_;
   std::mutex mutex_;
+  IdEvidence evidence_;
   std::set<ParentKey> parents_;
   // By the child's identity.
   std::map<std::string, std::map<ParentKey, OrphanCandidate>> candidates_;
@@ -211,9 +278,16 @@ class Auditor {
 }  // namespace
 
 Result<Report> AuditObjects(ObjectSource& source, const AuditOptions& options) {
-  Auditor auditor(options);
-  return source.Read(auditor.Selections(), std::bind_front(&Auditor::Add, &auditor))
-      .transform(std::bind_front(&Auditor::Finish, &auditor));
+  Ids old_ids = options.old_ids;
+  const auto audit = [&] {
+    Auditor auditor(options, old_ids);
+    auto read = source.Read(auditor.Selections(), std::bind_front(&Auditor::Add, &auditor));
+    old_ids = auditor.OldIdsSoFar();
+    return std::move(read).transform(std::bind_front(&Auditor::Finish, &auditor));
+  };
+  // The last object may show an id that the first one held, and none is kept in memory.
+  if (auto report = audit(); !report || old_ids == options.old_ids) return report;
+  return audit();
 }
 
 Result<Report> AuditCluster(KubeApi& client, const AuditOptions& options,

@@ -13,6 +13,10 @@ struct AuditOptions {
   Policy policy;
   // A node's drain can take most of an hour.
   Duration stuck_after = std::chrono::hours(1);
+  // Besides those that labels show.
+  Ids old_ids;
+  // Also lists the kinds that only stale-id judges, for which the server has no rights.
+  bool reads_other_kinds = false;
 };
 
 Result<Report> AuditObjects(ObjectSource& source, const AuditOptions& options);

@@ -20,6 +20,12 @@ Judged Judged::Of(const Object& object) {
           .name = std::string(object.Name())};
 }
 
+std::string Judged::Describe() const {
+  if (kind.empty()) return "this file";
+  return name.empty() && name_space.empty() ? Shorten(kind, 63)
+                                            : DescribeObject(kind, name_space, name);
+}
+
 bool Judged::Has(Severity severity) const {
   return std::ranges::any_of(
       entries, [&](const Entry& entry) { return entry.finding.severity == severity; });
@@ -27,6 +33,10 @@ bool Judged::Has(Severity severity) const {
 
 void Report::NotePolicy(const Policy& policy) {
   clusters.emplace_back(policy.cluster.id, policy.id_source);
+  NoteExemptions(policy);
+}
+
+void Report::NoteExemptions(const Policy& policy) {
   std::vector<std::size_t> covered(policy.config.exemptions.size());
   for (const Judged& object : judged) {
     for (const auto& [index, count] : object.exempted) covered[index] += count;
@@ -57,6 +67,8 @@ void Report::Append(Report other) {
   skipped += other.skipped;
 }
 
+std::size_t Report::Checked() const { return std::ranges::count_if(judged, &Judged::is_checked); }
+
 std::size_t Report::Count(Severity severity) const {
   std::size_t count = 0;
   for (const Judged& object : judged) {
@@ -76,7 +88,7 @@ std::string Report::Summary() const {
   const auto if_any = [](std::size_t count, std::string_view word) {
     return count == 0 ? "" : fmt::format(", {} {}", count, word);
   };
-  return fmt::format("{} checked, {} skipped{}, {} unreadable: {}, {}{}", judged.size(), skipped,
+  return fmt::format("{} checked, {} skipped{}, {} unreadable: {}, {}{}", Checked(), skipped,
                      if_any(unchecked.size(), "unchecked"), Unreadable(),
                      clustermark::Count(Count(Severity::kDeny), "denial"),
                      clustermark::Count(Count(Severity::kWarn), "warning"),

@@ -37,9 +37,13 @@ struct Judged {
   std::map<std::size_t, std::size_t> exempted;
   // Tells an audit's objects apart: two copies of one have the same.
   std::string identity;
+  // In an audit, the name of the set that owns this Machine.
+  std::string set_name;
+  // False for what has findings, but was not judged whole: a patch, a template, a comment.
+  bool is_checked = true;
 
   static Judged Of(const Object& object);
-  std::string Describe() const { return DescribeObject(kind, name_space, name); }
+  std::string Describe() const;
   bool Has(Severity severity) const;
 };
 
@@ -65,6 +69,15 @@ struct ResourceFate {
   bool is_the_clusters = false;
 };
 
+// An id that was judged by.
+struct ClusterUsed {
+  std::string id;
+  // The flag, file or API server that gave it.
+  std::string source;
+  // In a fleet, this cluster's part of the summary.
+  std::string summary;
+};
+
 struct Report {
   std::vector<Judged> judged;
   std::size_t skipped = 0;
@@ -73,14 +86,15 @@ struct Report {
   std::vector<Diagnostic> unchecked;
   std::vector<Diagnostic> notes;
 
-  // Each id that was judged by, and where it came from.
-  std::vector<std::pair<std::string, std::string>> clusters;
+  std::vector<ClusterUsed> clusters;
   // From `leaks`, in the order of `judged`.
   std::optional<std::vector<ResourceFate>> resources;
 
   // Once all is judged: says by which id, and what became of each exemption.
   void NotePolicy(const Policy& policy);
+  void NoteExemptions(const Policy& policy);
   void Append(Report other);
+  std::size_t Checked() const;
   std::size_t Count(Severity severity) const;
   std::size_t Exempted() const;
   // The errors, what is unchecked and the notes, each with a format's word for its kind.

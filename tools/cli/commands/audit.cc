@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/report_flags.h"
+#include "report/formats.h"
 
 namespace clustermark {
 namespace {
@@ -14,6 +15,7 @@ class AuditCommand final : public Command {
     identity_.Define(flags);
     report_.Define(flags, {"openreports"});
     flags.Add({"--stuck-after", "DURATION", "How long a deletion may take"}, options_.stuck_after);
+    DefineOldIds(flags, old_ids_);
     return {"audit", "Judge what already exists, in the cluster or in a dump",
             "clustermark audit\n"
             "clustermark audit must-gather.local.123/ -o json"};
@@ -25,13 +27,18 @@ class AuditCommand final : public Command {
     auto policy = is_live ? identity_.FindLivePolicy() : identity_.FindDumpPolicy(sources);
     if (!policy) return Propagate(policy);
     options_.policy = std::move(*policy);
+    const auto old_ids = ReadOldIds(old_ids_, options_.policy.cluster.id);
+    if (!old_ids) return Propagate(old_ids);
+    options_.old_ids = *old_ids;
+    options_.reads_other_kinds = true;
     const auto audit_live = [&](const auto& client) { return AuditCluster(*client, options_); };
     DumpSource dump(sources);
     Result<Report> report =
         is_live ? identity_.Client().and_then(audit_live) : AuditObjects(dump, options_);
     if (!report) return Propagate(report);
     report->NotePolicy(options_.policy);
-    const Exit status = report_.Finish(*report, "audit");
+    const Exit status =
+        report_.Finish(*report, "audit", [&](bool colour) { return AuditAsText(*report, colour); });
     if (!is_live && report->judged.empty() && report->errors.empty()) {
       return Fail("nothing was audited: the files hold no Machine, set or other audited kind");
     }
@@ -43,6 +50,7 @@ class AuditCommand final : public Command {
   IdentityFlags identity_;
   ReportFlags report_;
   AuditOptions options_;
+  std::vector<std::string> old_ids_;
 };
 
 }  // namespace

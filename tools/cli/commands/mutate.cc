@@ -29,9 +29,8 @@ class MutateCommand final : public Command {
     // `mode: warn` softens only admission, check and replay.
     policy->config.enforce = true;
     const MutateOutput whole = format_ == "json" ? MutateOutput::kJson : MutateOutput::kYaml;
-    auto [text, report] = MutateFiles(
-        paths_.Sources(), namespace_, [&](const Source&) { return &*policy; },
-        diff_ ? MutateOutput::kDiff : whole);
+    auto [text, report] =
+        MutateFiles(paths_.Sources(), namespace_, *policy, diff_ ? MutateOutput::kDiff : whole);
     // A part of the manifests, piped into `apply --prune`, would delete the rest.
     if (report.errors.empty() || diff_) Print(text);
     report.NotePolicy(*policy);
