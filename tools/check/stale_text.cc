@@ -23,6 +23,10 @@ constexpr std::string_view kEncrypted =
     "An edit would break the encryption, so encrypt it again with the new id.";
 constexpr std::string_view kMayBeUnwanted =
     "A policy here names objects to delete, and this may be one of them, so decide by hand.";
+constexpr std::string_view kMayDelete =
+    "This may delete by that id, and with the new one would delete from the live cluster, so "
+    "decide "
+    "by hand.";
 constexpr std::string_view kPath = "This names a file or folder, so rename the two together.";
 constexpr std::string_view kUnclaimed =
     "It may be another cluster's old id, so correct it by hand.";
@@ -32,6 +36,24 @@ constexpr std::string_view kOtherShape =
 // kustomize reads values from these.
 bool HoldsSettings(std::string_view path) {
   return path.ends_with(".env") || path.ends_with(".properties");
+}
+
+bool SpeaksOfDestroy(std::string_view text) {
+  const std::string lower = Lowercase(text);
+  return lower.contains("deprovision") || lower.contains("destroy cluster") ||
+         lower.contains("metadata.json");
+}
+
+// As a dead cluster's ClusterDeprovision does, or a Job that clears up after it.
+bool MayDeleteById(const Object& object) {
+  if (object.kind() != Kind::kOther) return false;
+  const Json root = object.root().value;
+  if (IsOneOf(object.kind_name(), {"Job", "CronJob", "Pod", "Task", "TaskRun", "PipelineRun"})) {
+    const std::string spec = Lowercase(root["spec"].Dump());
+    if (spec.contains("delete") || spec.contains("terminate") || spec.contains("destroy"))
+      return true;
+  }
+  return SpeaksOfDestroy(root.Dump());
 }
 
 // For a template, by the indentation below each line that has the key.
@@ -95,7 +117,7 @@ void StaleText::TakeObject(const ScannedDocument& scanned, const Request& reques
   const Json root = object.root().value;
   const auto all = In(scanned.document, at);
   if (std::ranges::all_of(all, [&](std::size_t i) { return is_taken_[i]; })) return;
-  std::string_view obstacle;
+  std::string_view obstacle = MayDeleteById(object) ? kMayDelete : "";
   if (const auto named = ClusterNamedBy(object, scanned.file);
       named && named->id != context_.old_ids.id) {
     obstacle = kIdentity;
@@ -144,6 +166,7 @@ void StaleText::TakeObject(const ScannedDocument& scanned, const Request& reques
 void StaleText::TakeRest(bool is_parsed) {
   if (std::ranges::all_of(is_taken_, std::identity())) return;
   const bool is_template = !is_parsed && !source_.is_other;
+  if (is_template && SpeaksOfDestroy(text_)) file_obstacle_ = kMayDelete;
   if (is_template && text_.contains("mustnothave")) file_obstacle_ = kMayBeUnwanted;
   const std::vector<Extent> specs = is_template ? ProviderSpecsIn(text_) : std::vector<Extent>();
   std::vector<Found> found;
