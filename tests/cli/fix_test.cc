@@ -157,6 +157,7 @@ TEST(Fix, WhatCannotSafelyChangeIsLeftAndListed) {
        "may delete by that id"},
       {"a.yaml", Yaml(Set(Named("v1", "Secret", "a", "a"), "/stringData/metadata.json", kOldId)),
        "may delete by that id"},
+      {"a.env", "ID=" + kOldId + "\nsops_mac=ENC", "break the encryption"},
       {"destroy.sh", "cleanup " + kOldId, "no manifest"},
       {"a.yaml", "# " + kOldId + "\nid: " + kOldId + "\nsops: {mac: ENC}", "break the encryption"},
       {"a.yaml", "prod-b2c8d-a: 1\nprod-x7k2p-a: 2", "is there already"},

@@ -95,6 +95,7 @@ StaleText::StaleText(const Source& source, const std::string& text, const FileCo
     mentions_ = context.old_ids.Find(text);
   is_taken_.resize(mentions_.size());
   if (source.is_other && !HoldsSettings(source.path)) file_obstacle_ = kNoManifest;
+  if (source.is_other && text.contains("sops_mac=")) file_obstacle_ = kEncrypted;
 }
 
 std::ranges::iota_view<std::size_t, std::size_t> StaleText::In(Document& document,
