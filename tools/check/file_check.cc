@@ -275,7 +275,7 @@ class FileCheck {
       checked_.fixtures.append_range(FixturesOfCreate(RequestFor(object), policy));
     const auto is_other_slip = [&](const Entry& entry) {
       return entry.finding.rule == "cluster-id" &&
-             !context_.old_ids.known.contains(entry.finding.wrong_id);
+             !context_.old_ids.known().contains(entry.finding.wrong_id);
     };
     if (std::ranges::any_of(judged.entries, is_other_slip))
       NoteWrongId(scanned, object, at, policy.cluster, judged);

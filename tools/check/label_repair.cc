@@ -13,6 +13,9 @@ bool FeedsOtherFields(std::string_view before_value, std::string_view text) {
   if (sign == kNone) return false;
   const std::string_view name = before_value.substr(sign + 1);
   const std::string alias = fmt::format("*{}", name.substr(0, name.find_first_of(" \t\r\n")));
+  // An alias comes after its anchor, in the same document.
+  text.remove_prefix(before_value.data() - text.data());
+  text = text.substr(0, text.find("\n---"));
   for (auto at = text.find(alias); at != kNone; at = text.find(alias, at + 1)) {
     const std::size_t next = at + alias.size();
     if (next < text.size() && !std::string_view(" \t\r\n,]}").contains(text[next])) continue;
@@ -49,7 +52,7 @@ void PlanLabelRepairs(Document& document, const FieldPath& at, std::string_view 
       entry.notes.emplace_back("It looks like a placeholder, which `fix` leaves.");
       continue;
     }
-    if (is_wrapped && !ids.known.contains(wrong) && std::ranges::contains(ids.live, wrong)) {
+    if (is_wrapped && !ids.known().contains(wrong) && std::ranges::contains(ids.live, wrong)) {
       entry.notes.emplace_back(
           "That cluster exists. If this is delivered to it, move the file to its folder.");
       continue;
@@ -59,7 +62,7 @@ void PlanLabelRepairs(Document& document, const FieldPath& at, std::string_view 
     const std::size_t offset = FindValue(field, wrong);
     if (offset != kNone && IsPlainAtBothEnds(wrong) &&
         !FeedsOtherFields(field.substr(0, offset), text)) {
-      substitutions.emplace_back(start + offset, wrong, ids.id);
+      substitutions.emplace_back(start + offset, wrong, ids.id());
     }
   }
 }

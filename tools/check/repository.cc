@@ -9,12 +9,6 @@
 namespace clustermark {
 namespace {
 
-bool MayHold(const CheckedFile& file, const Ids& old_ids) {
-  return !file.suffixes.empty() && std::ranges::any_of(old_ids, [&](const std::string& id) {
-    return HasInstallerShape(id) && file.suffixes.contains(SuffixOf(id));
-  });
-}
-
 // A finding of a rendered overlay has been pointed at the same line, and says more.
 void DropRepeats(std::span<CheckedFile> written, std::span<const CheckedFile> rendered) {
   std::set<std::pair<std::string, std::uint32_t>> lines;
@@ -49,7 +43,7 @@ Repository::Repository(std::vector<Source> sources, Fleet fleet, CheckOptions op
   for (const Policy& policy : fleet_.policies | std::views::drop(1))
     live_.push_back(policy.cluster.id);
   for (const Policy& policy : fleet_.policies) {
-    clusters_.push_back({{policy.cluster.id, options_.old_ids, live_}});
+    clusters_.push_back({OldIds(policy.cluster.id, options_.old_ids, live_)});
   }
 }
 
@@ -103,7 +97,7 @@ void Repository::LearnOldIds(std::span<const CheckedFile> files) {
   // Files of no cluster are searched for every dead id.
   OldIds& dead = clusters_[Fleet::kNoCluster].old_ids;
   for (auto [cluster, shown] : std::views::zip(clusters_, evidence) | std::views::drop(1)) {
-    const std::string& id = cluster.old_ids.id;
+    const std::string& id = cluster.old_ids.id();
     const Ids learnt = shown.OldIdsOf(id);
     for (const std::string& given : options_.old_ids) {
       const bool has_its_name =
@@ -111,15 +105,15 @@ void Repository::LearnOldIds(std::span<const CheckedFile> files) {
       if (live_.size() > 1 && !has_its_name && !learnt.contains(given))
         cluster.unclaimed.insert(given);
     }
-    cluster.old_ids.known.insert_range(learnt);
+    cluster.old_ids.Add(learnt);
     for (const std::string& old : learnt) {
-      if (!std::ranges::contains(live_, old)) dead.known.insert(old);
+      if (!std::ranges::contains(live_, old)) dead.Add({old});
     }
   }
   OldIds every;
-  for (const ClusterState& cluster : clusters_) every.known.insert_range(cluster.old_ids.known);
+  for (const ClusterState& cluster : clusters_) every.Add(cluster.old_ids.known());
   for (const Source& source : sources_) {
-    if (every.known.empty() || every.Find(source.path).empty()) continue;
+    if (every.known().empty() || every.Find(source.path).empty()) continue;
     const std::vector<std::string_view> names = Split(source.path, '/');
     path_names_.files.emplace(names.back());
     for (const std::string_view name : std::span(names).first(names.size() - 1))
@@ -129,12 +123,11 @@ void Repository::LearnOldIds(std::span<const CheckedFile> files) {
 
 // A hub's files may name a spoke's old id, which only the admin can say what to do with.
 void Repository::NoteOtherClustersIds(std::size_t index, CheckedFile& file) const {
-  const Ids& own = OldIdsOf(index).known;
+  const Ids& own = OldIdsOf(index).known();
   const OldIds& dead = clusters_[Fleet::kNoCluster].old_ids;
-  const auto is_foreign = [&](const std::string& id) {
-    return HasInstallerShape(id) && file.suffixes.contains(SuffixOf(id)) && !own.contains(id);
-  };
-  if (file.suffixes.empty() || std::ranges::none_of(dead.known, is_foreign)) return;
+  if (fleet_.cluster_of[index] == Fleet::kNoCluster || live_.size() == 1 ||
+      !dead.MayBeAmong(file.suffixes))
+    return;
   const std::string text = sources_[index].Read().value_or("");
   for (const Mention& mention : dead.Find(text)) {
     if (own.contains(mention.id)) continue;
@@ -152,11 +145,11 @@ std::vector<CheckedFile> Repository::Check() {
     if (!sources_[i].is_other) files[i] = CheckSource(i);
   });
   LearnOldIds(files);
-  const auto knows_old_id = [](const ClusterState& each) { return !each.old_ids.known.empty(); };
+  const auto knows_old_id = [](const ClusterState& each) { return !each.old_ids.known().empty(); };
   if (std::ranges::any_of(clusters_, knows_old_id)) {
     ParallelFor(files.size(), [&](std::size_t i) {
-      const Ids& known = OldIdsOf(i).known;
-      if (sources_[i].is_other ? !known.empty() : MayHold(files[i], known))
+      const OldIds& ids = OldIdsOf(i);
+      if (sources_[i].is_other ? !ids.known().empty() : ids.MayBeAmong(files[i].suffixes))
         files[i] = CheckSource(i);
       if (i < first_rendered_) NoteOtherClustersIds(i, files[i]);
     });

@@ -90,7 +90,7 @@ FieldPath TargetOf(Json operation) {
 StaleText::StaleText(const Source& source, const std::string& text, const FileContext& context,
                      CheckedFile& checked)
     : source_(source), text_(text), context_(context), checked_(checked), lines_(text) {
-  checked.suffixes = OtherSuffixes(text, context.old_ids.id);
+  checked.suffixes = OtherSuffixes(text, context.old_ids.id());
   if (!checked.suffixes.empty() || !context.options.old_ids.empty())
     mentions_ = context.old_ids.Find(text);
   is_taken_.resize(mentions_.size());
@@ -120,7 +120,7 @@ void StaleText::TakeObject(const ScannedDocument& scanned, const Request& reques
   if (std::ranges::all_of(all, [&](std::size_t i) { return is_taken_[i]; })) return;
   std::string_view obstacle = MayDeleteById(object) ? kMayDelete : "";
   if (const auto named = ClusterNamedBy(object, scanned.file);
-      named && named->id != context_.old_ids.id) {
+      named && named->id != context_.old_ids.id()) {
     obstacle = kIdentity;
   }
   if (object.kind_name() == "SealedSecret") obstacle = kEncrypted;
@@ -211,7 +211,7 @@ bool StaleText::NamesPath(const Found& found) const {
 std::string_view StaleText::ObstacleOf(const Found& found) const {
   if (!found.trace.obstacle.empty()) return found.trace.obstacle;
   if (!file_obstacle_.empty()) return file_obstacle_;
-  if (context_.old_ids.id.empty()) return kNoCluster;
+  if (context_.old_ids.id().empty()) return kNoCluster;
   if (context_.unclaimed.contains(found.trace.id)) return kUnclaimed;
   if (!HasInstallerShape(found.trace.id)) return kOtherShape;
   return NamesPath(found) ? kPath : "";

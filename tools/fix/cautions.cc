@@ -17,7 +17,7 @@ SetNames NamesOfSets(const Repository& repository, std::span<const CheckedFile> 
   SetNames names;
   for (const auto& [index, file] : std::views::enumerate(files)) {
     // No set is renamed in a cluster with no old id.
-    if (repository.OldIdsOf(index).known.empty()) continue;
+    if (repository.OldIdsOf(index).known().empty()) continue;
     for (const Judged& object : file.report.judged) {
       if (!object.is_checked || !MakesMachines(object.kind)) continue;
       names.try_emplace({repository.PolicyOf(index).cluster.id, object.kind, object.name},

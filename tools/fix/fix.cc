@@ -141,15 +141,17 @@ FixPlan PlanFix(Repository& repository, std::span<const std::string> roots) {
   });
   FixPlan plan;
   std::set<std::string> targets;
+  std::set<const OldIds*> cautioned;
   for (auto [index, outcome] : std::views::enumerate(outcomes)) {
     if (!outcome.rewrite || !targets.insert(FullPath(outcome.rewrite->path)).second) continue;
     plan.rewrites.push_back(std::move(*outcome.rewrite));
     for (const Change& change : outcome.changes)
       plan.cautions.push_back(CautionFor(change, repository.PolicyOf(index).cluster.id, sets));
     const OldIds& ids = repository.OldIdsOf(index);
-    for (const std::string& old : ids.known) {
+    if (!cautioned.insert(&ids).second) continue;
+    for (const std::string& old : ids.known()) {
       if (!plan.old_ids.insert(old).second) continue;
-      if (const auto caution = CautionForName(old, ids.id)) plan.cautions.push_back(*caution);
+      if (const auto caution = CautionForName(old, ids.id())) plan.cautions.push_back(*caution);
     }
   }
   plan.left = repository.Summarize(files);

@@ -71,18 +71,18 @@ JsonTree WithoutServerFields(const Object& set) {
 
 }  // namespace
 
-Result<JsonTree> SuccessorOf(const Object& set, const Cluster& cluster, Ids old_ids) {
+Result<JsonTree> SuccessorOf(const Object& set, const Cluster& cluster, const Ids& old_ids) {
   if (set.kind() != Kind::kMachineSet || !set.root().value["spec"]["template"].IsObject()) {
     return Fail(
         "{} is live, and only a MachineSet can be given a replacement; `clustermark audit` "
         "says what to do with it",
         set.Describe());
   }
-  OldIds ids{cluster.id, std::move(old_ids)};
+  OldIds ids(cluster.id, old_ids);
   IdEvidence evidence;
   evidence.AddLabels(set);
   FindTraces(set.root().value, ids, evidence);
-  ids.known.insert_range(evidence.OldIdsOf(cluster.id));
+  ids.Add(evidence.OldIdsOf(cluster.id));
 
   // With no config, since the set is often exempted until it is replaced.
   const Policy policy{cluster};

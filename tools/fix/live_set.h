@@ -11,6 +11,6 @@ namespace clustermark {
 
 // The set with the right id, a new name and nothing that the server wrote. Null if it has no wrong
 // id. Fails if admission would deny the result.
-Result<JsonTree> SuccessorOf(const Object& set, const Cluster& cluster, Ids old_ids);
+Result<JsonTree> SuccessorOf(const Object& set, const Cluster& cluster, const Ids& old_ids);
 
 }  // namespace clustermark

@@ -55,22 +55,6 @@ void ForEachSuffix(std::string_view text, Visit visit) {
   }
 }
 
-std::optional<Mention> MentionEndingAt(std::string_view text, std::size_t end, char separator,
-                                       const OldIds& ids) {
-  const auto ends_here = [&](std::string_view id) { return EndsAt(text, end, id, separator); };
-  std::string found;
-  for (const std::string& old : ids.known) {
-    if (old.size() > found.size() && ends_here(old)) found = old;
-  }
-  const bool is_guess = found.empty();
-  if (is_guess) {
-    if (ends_here(ids.id) || !HasInstallerShape(ids.id)) return std::nullopt;
-    found.append(NameIn(ids.id)).append("-").append(text.substr(end - kSuffixSize, kSuffixSize));
-    if (!ends_here(found) || std::ranges::any_of(ids.live, ends_here)) return std::nullopt;
-  }
-  return Mention{end - found.size(), found, Spell(ids.id, separator), is_guess};
-}
-
 // An old id can be a part of the present one: `prod` of `prod-x7k2p`.
 bool IsInsidePresentId(std::string_view text, const Mention& mention) {
   const std::string_view present = mention.replacement;
@@ -115,16 +99,52 @@ Ids OtherSuffixes(std::string_view text, std::string_view id) {
   return suffixes;
 }
 
+OldIds::OldIds(std::string id, const Ids& known, std::span<const std::string> live)
+    : id_(std::move(id)), live_(live) {
+  Add(known);
+}
+
+void OldIds::Add(const Ids& more) {
+  for (const std::string& old : more) {
+    if (!known_.insert(old).second) continue;
+    if (HasInstallerShape(old)) {
+      by_suffix_.emplace(SuffixOf(old), old);
+    } else {
+      of_other_shapes_.insert(old);
+    }
+  }
+}
+
+bool OldIds::MayBeAmong(const Ids& suffixes) const {
+  return std::ranges::any_of(suffixes,
+                             [&](const std::string& each) { return by_suffix_.contains(each); });
+}
+
+std::optional<Mention> OldIds::EndingAt(std::string_view text, std::size_t end,
+                                        char separator) const {
+  const auto ends_here = [&](std::string_view id) { return EndsAt(text, end, id, separator); };
+  const std::string_view suffix = text.substr(end - kSuffixSize, kSuffixSize);
+  std::string found;
+  for (auto [old, last] = by_suffix_.equal_range(suffix); old != last; ++old) {
+    if (old->second.size() > found.size() && ends_here(old->second)) found = old->second;
+  }
+  const bool is_guess = found.empty();
+  if (is_guess) {
+    if (ends_here(id_) || !HasInstallerShape(id_)) return std::nullopt;
+    found.append(NameIn(id_)).append("-").append(suffix);
+    if (!ends_here(found) || std::ranges::any_of(live_, ends_here)) return std::nullopt;
+  }
+  return Mention{end - found.size(), found, Spell(id_, separator), is_guess};
+}
+
 std::vector<Mention> OldIds::Find(std::string_view text) const {
   std::vector<Mention> all;
   ForEachSuffix(text, [&](std::size_t end, char separator) {
-    if (auto mention = MentionEndingAt(text, end, separator, *this))
-      all.push_back(std::move(*mention));
+    if (auto mention = EndingAt(text, end, separator)) all.push_back(std::move(*mention));
   });
-  for (const std::string& old : known) {
-    if (HasInstallerShape(old)) continue;
+  for (const std::string& old : of_other_shapes_) {
     for (auto at = text.find(old); at != kNone; at = text.find(old, at + 1)) {
-      if (StartsToken(text, at) && EndsToken(text, at + old.size())) all.push_back({at, old, id});
+      if (StartsToken(text, at) && EndsToken(text, at + old.size())) all.push_back({at, old, id_});
     }
   }
   std::ranges::stable_sort(all, {}, &Mention::offset);

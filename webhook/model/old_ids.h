@@ -2,6 +2,8 @@
 // the five random characters after it.
 #pragma once
 
+#include <map>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
@@ -36,16 +38,32 @@ struct Mention {
   bool is_guess = false;
 };
 
-struct OldIds {
-  // Empty for files that belong to no cluster.
-  std::string id;
-  Ids known;
-  // Of all clusters that exist. None of them is guessed to be old.
-  std::span<const std::string> live;
+class OldIds {
+ public:
+  // The id is empty for files that belong to no cluster. `live` has those of all clusters that
+  // exist.
+  explicit OldIds(std::string id = "", const Ids& known = {},
+                  std::span<const std::string> live = {});
+
+  void Add(const Ids& more);
+  const std::string& id() const { return id_; }
+  const Ids& known() const { return known_; }
+  // Whether a text with these suffixes can hold one that is known.
+  bool MayBeAmong(const Ids& suffixes) const;
 
   // In order, and without overlaps.
   std::vector<Mention> Find(std::string_view text) const;
   std::string Replace(std::string_view text, bool with_guesses) const;
+
+ private:
+  std::optional<Mention> EndingAt(std::string_view text, std::size_t end, char separator) const;
+
+  std::string id_;
+  Ids known_;
+  std::span<const std::string> live_;
+  // The known ones again: those of the installer's shape by their suffixes, and the rest.
+  std::multimap<std::string, std::string, std::less<>> by_suffix_;
+  Ids of_other_shapes_;
 };
 
 }  // namespace clustermark

@@ -41,23 +41,35 @@ void AddLabelsUnder(Json value, bool is_own_cluster_api, IdEvidence& evidence) {
   }
 }
 
+// A map's keys, indexed only if one is asked for.
+struct Keys {
+  std::vector<Json::Member> members;
+  std::set<std::string_view> index;
+
+  bool Has(std::string_view key) {
+    if (index.empty()) index.insert_range(members | std::views::transform(&Json::Member::key));
+    return index.contains(key);
+  }
+};
+
 class TraceSearch {
  public:
   TraceSearch(const OldIds& old_ids, IdEvidence& evidence)
       : old_ids_(old_ids), evidence_(evidence) {}
 
   void In(Json value, bool in_provider_spec) {
-    if (value.IsString()) InText(value.Text(), in_provider_spec, {});
+    if (value.IsString()) InText(value.Text(), in_provider_spec, nullptr);
     std::size_t index = 0;
     for (const Json item : value.Items()) {
       steps_.emplace_back(index++);
       In(item, in_provider_spec);
       steps_.pop_back();
     }
-    for (const auto& [key, member] : value.Members()) {
+    Keys keys{value.Members()};
+    for (const auto& [key, member] : keys.members) {
       if (IsWrittenByTheCluster(key)) continue;
       steps_.emplace_back(key);
-      InText(key, in_provider_spec, value);
+      InText(key, in_provider_spec, &keys);
       if (key == kMachineSetLabel) NoteSetLabel(member.Text());
       In(member, in_provider_spec || key == "providerSpec" ||
                      (key == "value" && value["path"].Text().contains("/providerSpec")));
@@ -69,15 +81,14 @@ class TraceSearch {
 
  private:
   // `map` is given for a key.
-  void InText(std::string_view text, bool in_provider_spec, Json map) {
-    if (!in_provider_spec && old_ids_.known.empty()) return;
+  void InText(std::string_view text, bool in_provider_spec, Keys* map) {
+    if (!in_provider_spec && old_ids_.known().empty()) return;
     Ids seen;
     for (const Mention& mention : old_ids_.Find(text)) {
       if ((mention.is_guess && !in_provider_spec) || !seen.insert(mention.id).second) continue;
       if (mention.is_guess) evidence_.in_provider_specs.insert(mention.id);
-      Trace& trace = traces.emplace_back(Path(), mention.id, mention.is_guess, map.IsObject());
-      if (trace.is_key && HasInstallerShape(mention.id) &&
-          !map[old_ids_.Replace(text, true)].IsMissing()) {
+      Trace& trace = traces.emplace_back(Path(), mention.id, mention.is_guess, map != nullptr);
+      if (trace.is_key && HasInstallerShape(mention.id) && map->Has(old_ids_.Replace(text, true))) {
         trace.obstacle = kSecondKey;
       }
     }

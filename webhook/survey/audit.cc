@@ -88,15 +88,15 @@ bool IsDerived(const Object& object) {
 
 class Auditor {
  public:
-  Auditor(const AuditOptions& options, Ids old_ids)
+  Auditor(const AuditOptions& options, const Ids& old_ids)
       : options_(options),
         families_(FamiliesOf(options.policy.config)),
-        old_ids_{options.policy.cluster.id, std::move(old_ids)} {}
+        old_ids_(options.policy.cluster.id, old_ids) {}
 
   // Those that were given, and those that the objects have shown.
   Ids OldIdsSoFar() const {
-    Ids ids = evidence_.OldIdsOf(old_ids_.id);
-    ids.insert_range(old_ids_.known);
+    Ids ids = evidence_.OldIdsOf(old_ids_.id());
+    ids.insert_range(old_ids_.known());
     return ids;
   }
 
@@ -114,7 +114,7 @@ class Auditor {
     selections.push_back({"", "Namespace", {.fields = "status.phase=Terminating"}});
     selections.push_back({"storage.k8s.io", "StorageClass"});
     if (options_.reads_other_kinds)
-      selections.append_range(KindsThatHoldIds(!old_ids_.known.empty()));
+      selections.append_range(KindsThatHoldIds(!old_ids_.known().empty()));
     const auto add = [&](const Collection& collection, const std::string& label) {
       selections.push_back({GroupOf(collection.api_version),
                             collection.kind,
@@ -217,7 +217,7 @@ class Auditor {
   // Those that add something to the verdict so far.
   std::vector<Trace> TracesIn(const Object& object, const Verdict& verdict) {
     const bool shows_ids = IsOneOf(object.group(), {"machine.openshift.io", "cluster.x-k8s.io"});
-    if (IsDerived(object) || (!shows_ids && old_ids_.known.empty())) return {};
+    if (IsDerived(object) || (!shows_ids && old_ids_.known().empty())) return {};
     IdEvidence shown;
     if (shows_ids) shown.AddLabels(object);
     std::vector<Trace> traces = FindTraces(object.root().value, old_ids_, shown);

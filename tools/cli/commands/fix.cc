@@ -53,7 +53,7 @@ std::optional<Result<Exit>> ReplaceLiveSets(const Repository& repository) {
   Report report = ScanFiles(repository.sources(), {}, [&](const ScannedDocument& scanned) {
     scanned.ForEachObject("", [&](const Object& set, const FieldPath& at) {
       is_live = is_live || set.IsStored();
-      const auto successor = SuccessorOf(set, policy.cluster, repository.OldIdsOf(0).known);
+      const auto successor = SuccessorOf(set, policy.cluster, repository.OldIdsOf(0).known());
       if (!successor) return scanned.AddError(at, successor.error());
       if (successor->is_null()) {
         steps.Line("{} has no wrong id, and needs no replacement.", set.Describe());
