@@ -182,13 +182,29 @@ TEST(Fix, APolicyThatDeletesTheOldSetIsNotTurnedOnTheNewOne) {
   EXPECT_EQ(repo.Read("policy.yaml"), policy);
 }
 
-TEST(Fix, AHubsPolicyForALiveClusterIsLeft) {
-  const Files files = {{"hub/infrastructure.yaml", Yaml(Infrastructure("hub-m5n6q"))},
-                       {"hub/policy.yaml", Yaml(PolicyWithObject(SetOf(kId)))},
-                       {"prod/infrastructure.yaml", Yaml(Infrastructure())}};
-  const Repo repo(files);
-  EXPECT_THAT(repo.Clustermark({"fix", "--yes", "."}), Exits(1, "That cluster exists"));
-  EXPECT_EQ(repo.ReadAll(), files);
+TEST(Fix, WhatAHubDeliversToAnotherClusterIsLeft) {
+  const json application = Set(Named("argoproj.io/v1alpha1", "Application", "a", kId),
+                               "/spec/source/kustomize/commonLabels", {{kLabel, kId}});
+  for (const std::string& id : {kId, kOldId}) {
+    const Files files = {{"hub/infrastructure.yaml", Yaml(Infrastructure("hub-m5n6q"))},
+                         {"hub/policy.yaml", Yaml(PolicyWithObject(SetOf(id)))},
+                         {"hub/application.yaml", Yaml(application)},
+                         {"prod/infrastructure.yaml", Yaml(Infrastructure())}};
+    const Repo repo(files);
+    EXPECT_THAT(repo.Findings(), Not(Contains(HasSubstr("stale-id"))));
+    EXPECT_THAT(repo.Clustermark({"fix", "--yes", "."}), Exits(1, "That is another cluster's"));
+    EXPECT_EQ(repo.ReadAll(), files);
+  }
+}
+
+TEST(Fix, ALiveClustersIdGoesOnlyFromTheSetThatWasCopiedFromIt) {
+  const Repo repo({{"prod/infrastructure.yaml", Yaml(Infrastructure())},
+                   {"prod/set.yaml", Yaml(SetOf("stage-m5n6q"))},
+                   {"prod/values.yaml", "peer: stage-m5n6q-vpc"},
+                   {"stage/infrastructure.yaml", Yaml(Infrastructure("stage-m5n6q"))}});
+  EXPECT_THAT(repo.Clustermark({"fix", "--yes", "."}), Exits(1, "meant for another cluster"));
+  EXPECT_EQ(repo.Read("prod/set.yaml"), Yaml(SetOf(kId)));
+  EXPECT_EQ(repo.Read("prod/values.yaml"), "peer: stage-m5n6q-vpc");
 }
 
 TEST(Fix, AFileThatCannotBeReadWholeIsNotTouched) {

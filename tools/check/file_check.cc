@@ -131,7 +131,8 @@ class FileCheck {
     } else if (Judges() && !is_wrapper) {
       ReportUnjudged(scanned, object, at);
     }
-    stale_.TakeObject(scanned, RequestFor(object), at, judged);
+    stale_.TakeObject(scanned, RequestFor(object), at, judged,
+                      IsAppliedHere(object, setting) || setting.is_patch);
   }
 
   void VisitEach(const ScannedDocument& scanned, const Field& field, const Setting& setting) {
@@ -212,18 +213,26 @@ class FileCheck {
     if (checked_.suffixes.empty() || MayKeepOldId(RequestFor(object), context_.policy)) return;
     IdEvidence shown;
     shown.AddLabels(object);
-    // A hub's files may deliver objects to any cluster of the fleet.
-    for (const std::string& id : setting.is_wrapped && !shown.labelled.empty()
-                                     ? context_.old_ids.live
-                                     : std::span<const std::string>()) {
-      shown.labelled.erase(id);
-    }
+    if (!setting.is_patch && !IsAppliedHere(object, setting)) DropOtherClusters(shown);
     checked_.evidence.Merge(shown);
   }
 
+  // A hub's policies, SyncSets and Applications deliver objects to any cluster of the fleet.
+  static bool IsAppliedHere(const Object& object, const Setting& setting) {
+    return !setting.is_wrapped &&
+           (object.kind() != Kind::kOther || object.group() == "machine.openshift.io");
+  }
+
+  void DropOtherClusters(IdEvidence& shown) const {
+    std::erase_if(shown.labelled, std::bind_front(&OldIds::IsAnothers, &context_.old_ids));
+  }
+
   void LearnFromText(std::string_view text) {
-    if (!checked_.suffixes.empty() && !text.contains("mustnothave"))
-      checked_.evidence.AddLabelsIn(text);
+    if (checked_.suffixes.empty() || text.contains("mustnothave")) return;
+    IdEvidence shown;
+    shown.AddLabelsIn(text);
+    DropOtherClusters(shown);
+    checked_.evidence.Merge(shown);
   }
 
   // A parameter's default stands for the label that it fills in.
@@ -232,8 +241,9 @@ class FileCheck {
     const std::string text = object.Dump();
     for (const Json parameter : wrapper.root().value["parameters"].Items()) {
       const std::string_view value = parameter["value"].Text();
-      if (HasInstallerShape(value) && text.contains(fmt::format(R"({}":"${{{}}}")", kClusterIdLabel,
-                                                                parameter["name"].Text()))) {
+      if (HasInstallerShape(value) && !context_.old_ids.IsAnothers(value) &&
+          text.contains(
+              fmt::format(R"({}":"${{{}}}")", kClusterIdLabel, parameter["name"].Text()))) {
         checked_.evidence.labelled.emplace(value);
       }
     }

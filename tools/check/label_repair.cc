@@ -52,9 +52,9 @@ void PlanLabelRepairs(Document& document, const FieldPath& at, std::string_view 
       entry.notes.emplace_back("It looks like a placeholder, which `fix` leaves.");
       continue;
     }
-    if (is_wrapped && !ids.known().contains(wrong) && std::ranges::contains(ids.live, wrong)) {
+    if (is_wrapped && ids.IsAnothers(wrong)) {
       entry.notes.emplace_back(
-          "That cluster exists. If this is delivered to it, move the file to its folder.");
+          "That is another cluster's. If this is delivered to it, move the file to its folder.");
       continue;
     }
     const auto [start, end] = document.ExtentOf(at / entry.finding.field);

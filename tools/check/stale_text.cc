@@ -28,8 +28,7 @@ constexpr std::string_view kMayDelete =
     "decide "
     "by hand.";
 constexpr std::string_view kPath = "This names a file or folder, so rename the two together.";
-constexpr std::string_view kUnclaimed =
-    "It may be another cluster's old id, so correct it by hand.";
+constexpr std::string_view kUnclaimed = "It may be meant for another cluster, so decide by hand.";
 constexpr std::string_view kOtherShape =
     "It is not of the installer's shape, and may be another word here, so correct it by hand.";
 
@@ -113,7 +112,7 @@ void StaleText::Ignore(Document& document, const FieldPath& at) {
 }
 
 void StaleText::TakeObject(const ScannedDocument& scanned, const Request& request,
-                           const FieldPath& at, Judged* judged) {
+                           const FieldPath& at, Judged* judged, bool is_applied_here) {
   const Object& object = request.object;
   const Json root = object.root().value;
   const auto all = In(scanned.document, at);
@@ -126,6 +125,8 @@ void StaleText::TakeObject(const ScannedDocument& scanned, const Request& reques
   if (object.kind_name() == "SealedSecret") obstacle = kEncrypted;
   if (root["sops"]["mac"].IsString()) file_obstacle_ = kEncrypted;
 
+  IdEvidence own;
+  if (is_applied_here) own.AddLabels(object);
   std::vector<Found> found;
   const auto take = [&](std::size_t i, Trace trace) {
     is_taken_[i] = true;
@@ -136,7 +137,7 @@ void StaleText::TakeObject(const ScannedDocument& scanned, const Request& reques
     }
     if (IsPatchOperation(root) && trace.field.Pointer().starts_with("/value"))
       trace.field = TargetOf(root);
-    found.emplace_back(&mentions_[i], std::move(trace));
+    found.emplace_back(&mentions_[i], std::move(trace), own.labelled.contains(mentions_[i].id));
   };
   IdEvidence shown;
   for (const Trace& trace : FindTraces(root, context_.old_ids, shown)) {
@@ -212,7 +213,10 @@ std::string_view StaleText::ObstacleOf(const Found& found) const {
   if (!found.trace.obstacle.empty()) return found.trace.obstacle;
   if (!file_obstacle_.empty()) return file_obstacle_;
   if (context_.old_ids.id().empty()) return kNoCluster;
-  if (context_.unclaimed.contains(found.trace.id)) return kUnclaimed;
+  if (context_.unclaimed.contains(found.trace.id) ||
+      (!found.is_copied && context_.old_ids.IsAnothers(found.trace.id))) {
+    return kUnclaimed;
+  }
   if (!HasInstallerShape(found.trace.id)) return kOtherShape;
   return NamesPath(found) ? kPath : "";
 }

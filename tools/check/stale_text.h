@@ -15,9 +15,10 @@ class StaleText {
   // The old ids in that field are meant.
   void Ignore(Document& document, const FieldPath& at);
   // Takes those in an object that no object inside it has taken. `judged` is the object's place in
-  // the report, if it has one.
+  // the report, if it has one. Only what `is_applied_here`, and is labelled with it, can lose
+  // another cluster's id.
   void TakeObject(const ScannedDocument& scanned, const Request& request, const FieldPath& at,
-                  Judged* judged);
+                  Judged* judged, bool is_applied_here);
   // Takes those in comments, and in text that could not be parsed.
   void TakeRest(bool is_parsed);
 
@@ -25,6 +26,8 @@ class StaleText {
   struct Found {
     const Mention* mention;
     Trace trace;
+    // Its object is mislabelled with that very id.
+    bool is_copied = false;
   };
 
   // The positions of the mentions in that field.

@@ -115,6 +115,14 @@ void OldIds::Add(const Ids& more) {
   }
 }
 
+bool OldIds::IsAnothers(std::string_view id) const {
+  const auto shares_name = [&](std::string_view live) {
+    return HasInstallerShape(id) && HasInstallerShape(live) && NameIn(live) == NameIn(id);
+  };
+  return id != id_ && (std::ranges::contains(live_, id) ||
+                       (!shares_name(id_) && std::ranges::any_of(live_, shares_name)));
+}
+
 bool OldIds::MayBeAmong(const Ids& suffixes) const {
   return std::ranges::any_of(suffixes,
                              [&](const std::string& each) { return by_suffix_.contains(each); });

@@ -48,6 +48,8 @@ class OldIds {
   void Add(const Ids& more);
   const std::string& id() const { return id_; }
   const Ids& known() const { return known_; }
+  // It is, or by its name was, the id of another cluster that exists.
+  bool IsAnothers(std::string_view id) const;
   // Whether a text with these suffixes can hold one that is known.
   bool MayBeAmong(const Ids& suffixes) const;
 
