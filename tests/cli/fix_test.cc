@@ -162,6 +162,7 @@ TEST(Fix, WhatCannotSafelyChangeIsLeftAndListed) {
       {"a.yaml", "# " + kOldId + "\nid: " + kOldId + "\nsops: {mac: ENC}", "break the encryption"},
       {"a.yaml", "prod-b2c8d-a: 1\nprod-x7k2p-a: 2", "is there already"},
       {"kustomization.yaml", "resources: [prod-b2c8d-a.yaml]", "rename the two together"},
+      {"a.yaml", "include: 'prod-b2c8d-*.yaml'", "rename the two together"},
       {"a.yaml.j2", "{% if a %}\ncomplianceType: mustnothave\nname: " + kOldId,
        "objects to delete"},
       {"a.yaml",
@@ -173,6 +174,14 @@ TEST(Fix, WhatCannotSafelyChangeIsLeftAndListed) {
     EXPECT_THAT(repo.Clustermark(kFix), AllOf(Exits(1, reason), Exits(1, "--old-id prod-b2c8d")));
     EXPECT_EQ(repo.ReadAll(), (Files{{name, text}, {"prod-b2c8d-a.yaml", MachineWith(kId)}}));
   }
+}
+
+TEST(Fix, AFoldersNameIsLeftOnlyWhereItIsAPath) {
+  const std::string paths = "a: sets/prod-b2c8d\nb: prod-b2c8d/a.yaml\npath: prod-b2c8d\n";
+  const Repo repo({{"sets/prod-b2c8d/a.yaml", MachineWith(kOldId)},
+                   {"values.yaml", paths + "tag: kubernetes.io/cluster/prod-b2c8d"}});
+  EXPECT_THAT(repo.Clustermark(kFix), Exits(1, "a.yaml: note: its path has an old id"));
+  EXPECT_EQ(repo.Read("values.yaml"), paths + "tag: kubernetes.io/cluster/prod-x7k2p");
 }
 
 TEST(Fix, APolicyThatDeletesTheOldSetIsNotTurnedOnTheNewOne) {

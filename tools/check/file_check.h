@@ -33,6 +33,7 @@ enum class Role {
 // The names of a repository's files and folders that hold an old id.
 struct PathNames {
   Ids files;
+  // Each alone, and as `parent/name`.
   Ids folders;
 };
 

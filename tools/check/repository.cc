@@ -116,8 +116,10 @@ void Repository::LearnOldIds(std::span<const CheckedFile> files) {
     if (every.known().empty() || every.Find(source.path).empty()) continue;
     const std::vector<std::string_view> names = Split(source.path, '/');
     path_names_.files.emplace(names.back());
-    for (const std::string_view name : std::span(names).first(names.size() - 1))
-      path_names_.folders.emplace(name);
+    for (std::size_t i = 0; i + 1 < names.size(); ++i) {
+      path_names_.folders.emplace(names[i]);
+      if (i > 0) path_names_.folders.insert(fmt::format("{}/{}", names[i - 1], names[i]));
+    }
   }
 }
 
@@ -151,7 +153,12 @@ std::vector<CheckedFile> Repository::Check() {
       const OldIds& ids = OldIdsOf(i);
       if (sources_[i].is_other ? !ids.known().empty() : ids.MayBeAmong(files[i].suffixes))
         files[i] = CheckSource(i);
-      if (i < first_rendered_) NoteOtherClustersIds(i, files[i]);
+      if (i >= first_rendered_) return;
+      NoteOtherClustersIds(i, files[i]);
+      const std::string& path = sources_[i].path;
+      if (std::ranges::contains(ids.Find(path), false, &Mention::is_guess))
+        files[i].report.notes.push_back(
+            {path, {}, "its path has an old id; `fix` renames no file"});
     });
   }
   if (inputs.empty()) return files;

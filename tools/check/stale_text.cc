@@ -198,15 +198,20 @@ bool StaleText::NamesPath(const Found& found) const {
   while (is_in_name(start - 1)) --start;
   while (is_in_name(end)) ++end;
   const std::string_view name = text_.substr(start, end - start);
-  if (files.contains(name)) return true;
-  // A folder may be named by the bare id, as a label's value is.
+  const std::string_view after = text_.substr(end, 1);
+  const auto file = files.lower_bound(name);
+  if (file != files.end() && (after == "*" ? file->starts_with(name) : *file == name)) return true;
+  // A folder may be named by the bare id, which labels and tags hold too.
+  const std::string& field = found.trace.field.Pointer();
+  if (!folders.contains(name) || field.contains("/providerSpec/")) return false;
   const auto is_path_key = [](std::string_view key) {
-    return IsOneOf(key, {"path", "paths", "resources", "bases", "components", "files", "envs",
-                         "valueFiles", "manifests", "patchesStrategicMerge"});
+    return IsOneOf(key, {"path", "paths", "resources", "bases", "components", "manifests"});
   };
-  return folders.contains(name) &&
-         std::ranges::any_of(Split(found.trace.field.Pointer(), '/'), is_path_key) &&
-         !found.trace.field.Pointer().contains("/providerSpec/");
+  if (after == "/" || std::ranges::any_of(Split(field, '/'), is_path_key)) return true;
+  if (!text_.substr(0, start).ends_with('/')) return false;
+  for (--start; is_in_name(start - 1);) --start;
+  const std::string_view with_parent = text_.substr(start, end - start);
+  return with_parent.starts_with('.') || folders.contains(with_parent);
 }
 
 std::string_view StaleText::ObstacleOf(const Found& found) const {
