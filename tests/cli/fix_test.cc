@@ -238,6 +238,15 @@ TEST(Fix, SaysWhatALiveClusterWouldReplace) {
             HasSubstr("replaces every master"), HasSubstr("\"stage-m5n6q\" has another name")));
 }
 
+TEST(Fix, SaysWhatItReplacesOnAGuessAndWhereThatRemains) {
+  const Repo repo({{"a.yaml", Yaml(WithSpec(Machine(), R"({"network": "prod-b2c8d-network"})"))},
+                   {"values.yaml", "network: prod-b2c8d-network"}});
+  EXPECT_THAT(repo.Clustermark(kFix),
+              AllOf(Exits(0, "by its shape alone"),
+                    Exits(0, "--old-id prod-b2c8d replaces it in values.yaml too")));
+  EXPECT_THAT(repo.Clustermark(kFix + Arguments{"--old-id", kOldId}), Exits(0, "1 id in 1 file"));
+}
+
 TEST(Fix, KeepsModesAndLinksAndStaysInsideItsPaths) {
   const Repo repo({{"in/a.yaml", MachineWith(kOldId)}, {"out/b.yaml", MachineWith(kOldId)}});
   fs::permissions(repo.Path("in/a.yaml"), static_cast<fs::perms>(0750));

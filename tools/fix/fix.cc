@@ -100,6 +100,31 @@ struct FileOutcome {
   std::vector<Change> changes;
 };
 
+// Says which ids were replaced on a guess, and which files still have each. Once this run has taken
+// one out of the providerSpecs, nothing shows it any more.
+void CautionForGuesses(const Repository& repository,
+                       const std::set<std::pair<const OldIds*, std::string>>& guesses,
+                       std::span<const CheckedFile> files, std::vector<Diagnostic>& cautions) {
+  std::multimap<std::pair<const OldIds*, std::string_view>, std::size_t> by_suffix;
+  for (std::size_t i = 0; i < files.size() && !guesses.empty(); ++i) {
+    for (const std::string& suffix : files[i].suffixes)
+      by_suffix.insert({{&repository.OldIdsOf(i), suffix}, i});
+  }
+  for (const auto& [cluster, id] : guesses) {
+    std::vector<std::string> holders;
+    for (auto [file, end] = by_suffix.equal_range({cluster, SuffixOf(id)}); file != end; ++file)
+      holders.push_back(repository.sources()[file->second].Name());
+    cautions.push_back(
+        {.message = fmt::format("{} is taken for an old id by its shape alone, so see that it is "
+                                "one. It is replaced only "
+                                "in providerSpecs{}",
+                                Quote(id),
+                                holders.empty() ? ""
+                                                : fmt::format("; --old-id {} replaces it in {} too",
+                                                              id, FirstFew(holders, 3)))});
+  }
+}
+
 // On success, `file` becomes the check of the result.
 Result<FileOutcome> FixFile(const Repository& repository, std::size_t index, CheckedFile& file) {
   const Source& source = repository.sources()[index];
@@ -127,6 +152,13 @@ FixPlan PlanFix(Repository& repository, std::span<const std::string> roots) {
   std::vector<CheckedFile> files = repository.Check();
   const std::map<std::size_t, std::string> obstacles = LinkObstacles(repository, roots);
   const SetNames sets = NamesOfSets(repository, files);
+  std::set<std::pair<const OldIds*, std::string>> guesses;
+  for (const auto& [index, file] : std::views::enumerate(files)) {
+    const OldIds& ids = repository.OldIdsOf(index);
+    for (const std::string& id : file.evidence.in_provider_specs) {
+      if (!file.substitutions.empty() && !ids.known().contains(id)) guesses.emplace(&ids, id);
+    }
+  }
   std::vector<FileOutcome> outcomes(files.size());
   ParallelFor(files.size(), [&](std::size_t i) {
     if (files[i].substitutions.empty()) return;
@@ -154,6 +186,7 @@ FixPlan PlanFix(Repository& repository, std::span<const std::string> roots) {
       if (const auto caution = CautionForName(old, ids.id())) plan.cautions.push_back(*caution);
     }
   }
+  CautionForGuesses(repository, guesses, files, plan.cautions);
   plan.left = repository.Summarize(files);
   return plan;
 }
