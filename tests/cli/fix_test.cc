@@ -293,7 +293,13 @@ TEST(Fix, ALiveSetGetsASuccessorThatAdmissionAccepts) {
     EXPECT_THAT(Clustermark({"check", "--infrastructure-name", kId, "--strict", "-"}, outcome.out),
                 Exits(0));
   }
-  EXPECT_THAT(fix(MachineSet()), Exits(0, "needs no replacement"));
+  EXPECT_THAT(fix(Set(MachineSet(), "/spec/template/spec/providerSpec/value/subnet", "prod-mgmt2")),
+              Exits(0, "needs no replacement"));
+  EXPECT_THAT(fix(Set(SetOf(kOldId), "/metadata/annotations",
+                      {{"capacity.cluster-autoscaler.kubernetes.io/labels", "a=b"},
+                       {"argocd.argoproj.io/tracking-id", "a"}}))
+                  .out,
+              AllOf(HasSubstr("capacity.cluster"), Not(HasSubstr("argocd"))));
   const Outcome masters = fix(ControlPlaneMachineSet(kOldId));
   EXPECT_THAT(masters, Exits(2, "only a MachineSet"));
   EXPECT_EQ(masters.out, "");

@@ -54,14 +54,19 @@ std::string NewName(const Object& set, const OldIds& ids) {
   return fmt::format("{}-{:04x}", stem, std::hash<std::string>()(seed) & 0xFFFFU);
 }
 
+// Written by kubectl, by the autoscaler that names the old set, or by Argo CD, which would prune a
+// set that it tracks but does not find in Git.
+bool IsAboutTheOldSet(std::string_view key) {
+  return key.starts_with("kubectl.kubernetes.io/") || key.starts_with("argocd.argoproj.io/") ||
+         key.starts_with("autoscaling.openshift.io/") || key.contains("autoscaler-node-group-");
+}
+
 JsonTree WithoutServerFields(const Object& set) {
   JsonTree metadata = {{"name", set.Name()}, {"namespace", set.name_space()}};
   for (const auto& [key, value] : set.metadata()["labels"].Members())
     metadata["labels"][key] = ToTree(value);
   for (const auto& [key, value] : set.metadata()["annotations"].Members()) {
-    // These belong to kubectl, and to the autoscaler that names the old set.
-    if (!key.starts_with("kubectl.kubernetes.io/") && !key.contains("autoscaler"))
-      metadata["annotations"][key] = ToTree(value);
+    if (!IsAboutTheOldSet(key)) metadata["annotations"][key] = ToTree(value);
   }
   return {{"apiVersion", "machine.openshift.io/v1beta1"},
           {"kind", "MachineSet"},
@@ -93,7 +98,9 @@ Result<JsonTree> SuccessorOf(const Object& set, const Cluster& cluster, const Id
     return Validate({Object(document.Parse(successor.dump()).value())}, policy);
   };
   CorrectLabels(judge(), cluster.id, successor);
-  successor = WithoutOldIds(successor, ids, false);
+  // A providerSpec alone can be edited in place, and a guess is no reason to replace Machines.
+  if (successor != original || !ids.known().empty())
+    successor = WithoutOldIds(successor, ids, false);
   for (const Finding& finding : judge().findings) {
     if (finding.severity != Severity::kDeny) continue;
     return Fail("{} needs a replacement written by hand, since {}", set.Describe(),

@@ -56,7 +56,7 @@ std::optional<Result<Exit>> ReplaceLiveSets(const Repository& repository) {
       const auto successor = SuccessorOf(set, policy.cluster, repository.OldIdsOf(0).known());
       if (!successor) return scanned.AddError(at, successor.error());
       if (successor->is_null()) {
-        steps.Line("{} has no wrong id, and needs no replacement.", set.Describe());
+        steps.Line("{} has no wrong label, and needs no replacement.", set.Describe());
         return;
       }
       JsonDocument document;
