@@ -247,6 +247,11 @@ TEST(Fix, SaysWhatItReplacesOnAGuessAndWhereThatRemains) {
   EXPECT_THAT(repo.Clustermark(kFix + Arguments{"--old-id", kOldId}), Exits(0, "1 id in 1 file"));
 }
 
+TEST(Fix, CountsTheWarningsThatAreNotItsOwn) {
+  const Repo repo(Files{{"a.yaml", Yaml(WithSpec(Machine(), R"({"deletionProtection": true})"))}});
+  EXPECT_THAT(repo.Clustermark(kFix), Exits(0, "0 denials, 1 warning"));
+}
+
 TEST(Fix, KeepsModesAndLinksAndStaysInsideItsPaths) {
   const Repo repo({{"in/a.yaml", MachineWith(kOldId)}, {"out/b.yaml", MachineWith(kOldId)}});
   fs::permissions(repo.Path("in/a.yaml"), static_cast<fs::perms>(0750));
@@ -273,6 +278,8 @@ TEST(Fix, APipedManifestComesOutRepaired) {
   const Arguments fix = {"fix", "--infrastructure-name", kId, "-"};
   for (const std::string& id : {kOldId, kId})
     EXPECT_EQ(Clustermark(fix, "# kept\n" + Yaml(SetOf(id))).out, "# kept\n" + Yaml(SetOf(kId)));
+  for (const char* const junk : {"", "NAME  READY"})
+    EXPECT_THAT(Clustermark(fix, junk), Exits(2, "holds no manifest"));
   EXPECT_EQ(Clustermark(fix, MachineWith(kOldId) + "---\n[").out, "");
 }
 

@@ -48,11 +48,14 @@ Exit ReportLeft(FixPlan& plan) {
 std::optional<Result<Exit>> ReplaceLiveSets(const Repository& repository) {
   const Policy& policy = repository.PolicyOf(0);
   bool is_live = false;
+  bool has_content = false;
   std::string manifests;
   Printout steps;
   Report report = ScanFiles(repository.sources(), {}, [&](const ScannedDocument& scanned) {
     scanned.ForEachObject("", [&](const Object& set, const FieldPath& at) {
+      has_content = has_content || set.root().value.IsObject();
       is_live = is_live || set.IsStored();
+      if (!set.root().value.IsObject()) return;
       const auto successor = SuccessorOf(set, policy.cluster, repository.OldIdsOf(0).known());
       if (!successor) return scanned.AddError(at, successor.error());
       if (successor->is_null()) {
@@ -67,6 +70,8 @@ std::optional<Result<Exit>> ReplaceLiveSets(const Repository& repository) {
           (*successor)["metadata"].value("name", ""), set.Describe());
     });
   });
+  if (!has_content && report.errors.empty())
+    return Fail("standard input holds no manifest, as after a command that failed");
   if (!is_live) return std::nullopt;
   if (policy.cluster.id.empty()) return Fail("the input belongs to no cluster; give its id");
   PrintError(DiagnosticsAsText(report) += DescribeId(policy.cluster.id, policy.id_source));
@@ -109,10 +114,11 @@ class FixCommand final : public Command {
     std::vector<std::string> diffs(plan.rewrites.size());
     ParallelFor(diffs.size(), [&](std::size_t i) { diffs[i] = DiffOf(plan.rewrites[i], paths); });
     for (const std::string& diff : diffs) PrintBytes(diff);
+    const std::string summary = plan.left.Summary();
     const Exit status = ReportLeft(plan);
     if (plan.rewrites.empty()) {
       PrintErrorLine("Nothing {}is to be changed: {}.", status == Exit::kClean ? "" : "else ",
-                     plan.left.Summary());
+                     summary);
       return status;
     }
     const Result<bool> confirmed = ConfirmPlan(yes_);
