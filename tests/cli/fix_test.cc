@@ -58,7 +58,7 @@ TEST(Fix, WithoutYesItOnlyPrintsADiffThatGitApplies) {
   for (const bool is_absolute : {false, true}) {
     const Repo repo(files(kOldId));
     const Arguments fix = {"fix", "--infrastructure-name", kId};
-    const Outcome plan = is_absolute ? Clustermark(fix + Arguments{repo.Path()})
+    const Outcome plan = is_absolute ? Clustermark(fix + Arguments{repo.Path("sets"), repo.Path()})
                                      : repo.Clustermark(fix + Arguments{"."});
     EXPECT_THAT(plan, Exits(0, "Nothing was changed"));
     EXPECT_EQ(repo.ReadAll(), files(kOldId));

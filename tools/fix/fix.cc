@@ -191,16 +191,23 @@ FixPlan PlanFix(Repository& repository, std::span<const std::string> roots) {
   return plan;
 }
 
-std::string DiffOf(const Rewrite& rewrite, std::span<const std::string> roots) {
-  fs::path path = FromWorkingFolder(rewrite.path);
-  for (const std::string& root : roots) {
-    if (path.is_relative()) break;
-    for (const fs::path& place : {FullPath(root), Resolved(root)}) {
-      if (IsWithin(path, place))
-        path = path == place ? path.filename() : path.lexically_relative(place);
-    }
-  }
-  return UnifiedDiff(path.native(), rewrite.before, rewrite.after);
+fs::path BaseOfDiff(std::span<const std::string> roots) {
+  const auto is_here = [](const std::string& root) {
+    return FromWorkingFolder(Resolved(root)).is_relative();
+  };
+  if (std::ranges::all_of(roots, is_here)) return FullPath(".");
+  fs::path base = Resolved(roots.front());
+  const auto is_inside = [&](const std::string& root) { return IsWithin(Resolved(root), base); };
+  std::error_code ignored;
+  while (base.has_relative_path() &&
+         !(fs::is_directory(base, ignored) && std::ranges::all_of(roots, is_inside)))
+    base = base.parent_path();
+  return base;
+}
+
+std::string DiffOf(const Rewrite& rewrite, const fs::path& base) {
+  return UnifiedDiff(Resolved(rewrite.path).lexically_relative(base).native(), rewrite.before,
+                     rewrite.after);
 }
 
 Result<> Apply(const Rewrite& rewrite) {

@@ -1,6 +1,7 @@
 // Plans the rewriting of a repository's files. Only the bytes of wrong ids change.
 #pragma once
 
+#include <filesystem>
 #include <span>
 #include <string>
 #include <vector>
@@ -29,8 +30,9 @@ struct FixPlan {
 // No file outside the `roots` is changed, wherever a link leads.
 FixPlan PlanFix(Repository& repository, std::span<const std::string> roots);
 
-// Its paths start at the working folder, or for a file elsewhere at the root that holds it.
-std::string DiffOf(const Rewrite& rewrite, std::span<const std::string> roots);
+// The working folder if the roots are in it, and otherwise the nearest folder that holds them all.
+std::filesystem::path BaseOfDiff(std::span<const std::string> roots);
+std::string DiffOf(const Rewrite& rewrite, const std::filesystem::path& base);
 
 // Keeps the file's mode. Refuses one that has changed since the plan.
 Result<> Apply(const Rewrite& rewrite);

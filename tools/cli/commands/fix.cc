@@ -111,8 +111,9 @@ class FixCommand final : public Command {
     if (is_piped) return FixStandardInput(**repository);
 
     FixPlan plan = PlanFix(**repository, paths);
+    const std::filesystem::path base = BaseOfDiff(paths);
     std::vector<std::string> diffs(plan.rewrites.size());
-    ParallelFor(diffs.size(), [&](std::size_t i) { diffs[i] = DiffOf(plan.rewrites[i], paths); });
+    ParallelFor(diffs.size(), [&](std::size_t i) { diffs[i] = DiffOf(plan.rewrites[i], base); });
     for (const std::string& diff : diffs) PrintBytes(diff);
     const std::string summary = plan.left.Summary();
     const Exit status = ReportLeft(plan);
