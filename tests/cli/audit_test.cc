@@ -54,7 +54,7 @@ TEST(AuditDump, OpensWithWhatToDoAndGivesEachCauseOnce) {
                           "/metadata/ownerReferences/0",
                           {{"kind", "MachineSet"}, {"name", "old"}}));
   }
-  objects.push_back(MachineSet(kWrongId, "GCP", "old"));
+  objects.push_back(Labelled(MachineSet(kWrongId, "GCP", "old"), "capg-cluster-old", "owned"));
   const std::string text = Audit(objects, {}).out;
   EXPECT_THAT(text, StartsWith(R"(What to do first:
   1. Repair or replace what has a wrong cluster id: MachineSet old.

@@ -80,7 +80,11 @@ Printout StepsAsText(const std::vector<Cause>& causes, std::size_t unmarked) {
   std::map<std::pair<bool, std::ptrdiff_t>, std::vector<std::string>> by_rank;
   std::string set_to_replace;
   for (const auto& [object, machines] : causes) {
+    const bool is_replaced = std::ranges::any_of(
+        object.entries, [](const Entry& entry) { return entry.finding.rule == "cluster-id"; });
     for (const Entry& entry : object.entries) {
+      // Its replacement has neither the old id nor that id's marks.
+      if (is_replaced && IsOneOf(entry.finding.rule, {"stale-id", "foreign-owner"})) continue;
       std::vector<std::string>& names = by_rank[RankOf(entry)];
       const std::string name = fmt::format("{} {}", object.kind, object.name);
       if (names.empty() || names.back() != name) names.push_back(name);
