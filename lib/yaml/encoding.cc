@@ -64,9 +64,11 @@ std::string OriginalBytes::Encode(std::string_view ascii) const {
 }
 
 std::optional<std::string> ToUtf8(std::string_view bytes) {
-  if (bytes.starts_with(kBigEndianMark)) return FromUtf16(bytes.substr(2), 0);
-  if (bytes.starts_with(kLittleEndianMark)) return FromUtf16(bytes.substr(2), 1);
-  if (!simdjson::validate_utf8(bytes)) return JsonTree::parse(DumpJson(bytes)).get<std::string>();
+  const auto without_marks = [](const std::string& text) { return ToUtf8(text).value_or(text); };
+  if (bytes.starts_with(kBigEndianMark)) return without_marks(FromUtf16(bytes.substr(2), 0));
+  if (bytes.starts_with(kLittleEndianMark)) return without_marks(FromUtf16(bytes.substr(2), 1));
+  if (!simdjson::validate_utf8(bytes))
+    return without_marks(JsonTree::parse(DumpJson(bytes)).get<std::string>());
   // kubectl reads each document afresh, so files that were joined may each have a mark.
   constexpr std::string_view kMark = "\xEF\xBB\xBF";
   if (!bytes.contains(kMark)) return std::nullopt;
