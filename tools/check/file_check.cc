@@ -284,8 +284,9 @@ class FileCheck {
     if (judged.is_checked && context_.options.records)
       checked_.fixtures.append_range(FixturesOfCreate(RequestFor(object), policy));
     const auto is_other_slip = [&](const Entry& entry) {
-      return entry.finding.rule == "cluster-id" &&
-             !context_.old_ids.known().contains(entry.finding.wrong_id);
+      const std::string& wrong = entry.finding.wrong_id;
+      return entry.finding.rule == "cluster-id" && !HasInstallerShape(wrong) &&
+             !context_.old_ids.known().contains(wrong);
     };
     if (std::ranges::any_of(judged.entries, is_other_slip))
       NoteWrongId(scanned, object, at, policy.cluster, judged);
