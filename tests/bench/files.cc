@@ -77,7 +77,8 @@ void BenchFleet(Random& random, std::size_t clusters, std::size_t reinstalled) {
       json object = i % 4 == 1 ? Service(word, word, {{"app", word}})
                                : Deployment(word, word, {{"app", word}});
       if (i % 2 == 0)
-        object = Set(SetOf(written, platform), "/metadata/name", written + "-" + word);
+        object =
+            Set(SetOf(written, platform), "/metadata/name", fmt::format("{}-{}", written, word));
       files[fmt::format("f{}/object.yaml", i)] = Yaml(object);
     }
     repo.Add(fmt::format("c{}/", cluster), files);

@@ -39,8 +39,9 @@ TEST(StaleId, EachFormOfALabelShowsAnOldId) {
                  {{"key", kLabel}, {"operator", "In"}, {"values", {kOldId}}})),
         Yaml(Labelled(IngressController(), "kubernetes-io-cluster-" + kOldId, "owned")),
         Yaml(ClusterApiMachine(kOldId)),
-        "- {value: " + kOldId + ", op: add, path: /a/machine.openshift.io~1cluster-api-cluster}",
-        "{% if a %}\n" + kLabel + ": '" + kOldId + "'\n"}) {
+        std::string(
+            "- {value: prod-b2c8d, op: add, path: /a/machine.openshift.io~1cluster-api-cluster}"),
+        fmt::format("{{% if a %}}\n{}: '{}'\n", kLabel, kOldId)}) {
     EXPECT_THAT(Stale(Repo({{"a.yaml", text}, {"values.yaml", "id: " + kOldId}})),
                 Contains("values.yaml:1"))
         << text;
@@ -49,7 +50,7 @@ TEST(StaleId, EachFormOfALabelShowsAnOldId) {
 
 TEST(StaleId, NothingElseDoes) {
   for (const std::string& text :
-       {"# " + kLabel + ": " + kOldId + "\n{% if a %}\n",
+       {fmt::format("# {}: {}\n{{% if a %}}\n", kLabel, kOldId),
         Yaml(Set(ClusterApiMachine(kOldId), "/metadata/namespace", "hosted")),
         Yaml(PolicyWithObject(SetOf(kOldId), "mustnothave")),
         Yaml(WithSpec(Machine(), R"({"network": "prod-b2c8d-network"})"))}) {

@@ -71,8 +71,8 @@ TEST(Wrapped, AnyOtherComputedValueMakesItUnchecked) {
         Yaml(PolicyWithObject(Machine("{{ " + kLookup + ".metadata.name }}"))),
         Yaml(PolicyWithObject(Set(MachineSet(), "/spec/replicas", "{{ .Count | toInt }}"))),
         PolicyWithText(RawMachine("{{ .Id }}")),
-        PolicyWithText(
-            RawMachine("a", "{{ if .B }}\n        " + kLabel + ": " + kId + "\n{{ end }}\n")),
+        PolicyWithText(RawMachine(
+            "a", fmt::format("{{{{ if .B }}}}\n        {}: {}\n{{{{ end }}}}\n", kLabel, kId))),
         PolicyWithText(RawMachine(kId, "\t: [\n")), Yaml(with_parameter),
         Yaml(Machine("{{ .Values.id }}"))}) {
     EXPECT_THAT(Check(text),

@@ -28,7 +28,7 @@ TEST_F(Audit, AnOldClusterBeforeEnforcement) {
                            "warn missing-mark default", "warn missing-finalizer default",
                            "warn orphaned-child router-gone", "warn stuck-finalizer leaving"));
   EXPECT_THAT(cluster.Clustermark({"audit", "-o", "sarif"}).out,
-              HasSubstr(R"("uri": "cluster/MachineSet/openshift-machine-api/old")"));
+              HasSubstr(R"("uri":"cluster/MachineSet/openshift-machine-api/old")"));
 
   Installation installation(cluster, json::object());
   const auto pod = installation.RunPod();

@@ -91,8 +91,8 @@ void SearchFile(const std::string& file, std::span<Wanted> all) {
     // A value such as `true` is in many an unrelated line.
     const bool is_id = !wanted.finding().wrong_id.empty() || wanted.finding().rule == "stale-id";
     const std::size_t at =
-        is_id && wanted.match == Match::kNone ? text.find(wanted.value()) : text.npos;
-    if (at != text.npos) {
+        is_id && wanted.match == Match::kNone ? text.find(wanted.value()) : std::string::npos;
+    if (at != std::string::npos) {
       wanted.match = Match::kText;
       wanted.entry->position = lines.PositionOf(at);
       wanted.entry->source_line = lines.Shown(wanted.entry->position.line);

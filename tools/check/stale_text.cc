@@ -55,6 +55,13 @@ bool MayDeleteById(const Object& object) {
   return SpeaksOfDestroy(root.Dump());
 }
 
+// One that holds for every id in the object.
+std::string_view ObstacleIn(const Object& object, std::string_view file, std::string_view id) {
+  if (object.kind_name() == "SealedSecret") return kEncrypted;
+  if (const auto named = ClusterNamedBy(object, file); named && named->id != id) return kIdentity;
+  return MayDeleteById(object) ? kMayDelete : "";
+}
+
 // For a template, by the indentation below each line that has the key.
 std::vector<Extent> ProviderSpecsIn(std::string_view text) {
   std::vector<Extent> extents;
@@ -117,12 +124,7 @@ void StaleText::TakeObject(const ScannedDocument& scanned, const Request& reques
   const Json root = object.root().value;
   const auto all = In(scanned.document, at);
   if (std::ranges::all_of(all, [&](std::size_t i) { return is_taken_[i]; })) return;
-  std::string_view obstacle = MayDeleteById(object) ? kMayDelete : "";
-  if (const auto named = ClusterNamedBy(object, scanned.file);
-      named && named->id != context_.old_ids.id()) {
-    obstacle = kIdentity;
-  }
-  if (object.kind_name() == "SealedSecret") obstacle = kEncrypted;
+  const std::string_view obstacle = ObstacleIn(object, scanned.file, context_.old_ids.id());
   if (root["sops"]["mac"].IsString()) file_obstacle_ = kEncrypted;
 
   IdEvidence own;
@@ -156,13 +158,10 @@ void StaleText::TakeObject(const ScannedDocument& scanned, const Request& reques
     return;
   }
   Judged holder = Judged::Of(object);
-  holder.file = scanned.file;
   holder.is_checked = !holder.kind.empty() && context_.role == Role::kManifest &&
                       object.kind() == Kind::kOther && at.Pointer().empty();
   if (IsPatchOperation(root)) holder.kind = "patch";
-  Judge(request, std::move(found), holder);
-  if (!holder.entries.empty() || !holder.exempted.empty())
-    checked_.report.judged.push_back(std::move(holder));
+  JudgeAlone(request, std::move(found), std::move(holder));
 }
 
 void StaleText::TakeRest(bool is_parsed) {
@@ -178,12 +177,16 @@ void StaleText::TakeRest(bool is_parsed) {
     if (is_taken || (mention.is_guess && !is_in_spec)) continue;
     found.push_back({&mention, {.id = mention.id, .is_guess = mention.is_guess}});
   }
-  Judged file{.file = source_.Name(), .is_checked = false};
-  Judge(
-      {.object = Object(Json()), .user = context_.options.user, .groups = context_.options.groups},
-      std::move(found), file);
-  if (!file.entries.empty() || !file.exempted.empty())
-    checked_.report.judged.push_back(std::move(file));
+  const CheckOptions& options = context_.options;
+  JudgeAlone({.object = Object(Json()), .user = options.user, .groups = options.groups},
+             std::move(found), {.is_checked = false});
+}
+
+void StaleText::JudgeAlone(const Request& request, std::vector<Found> found, Judged holder) {
+  holder.file = source_.Name();
+  Judge(request, std::move(found), holder);
+  if (!holder.entries.empty() || !holder.exempted.empty())
+    checked_.report.judged.push_back(std::move(holder));
 }
 
 bool StaleText::NamesPath(const Found& found) const {

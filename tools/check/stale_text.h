@@ -37,6 +37,8 @@ class StaleText {
   bool NamesPath(const Found& found) const;
   // Plans the substitutions, and adds the findings to `judged`.
   void Judge(const Request& request, std::vector<Found> found, Judged& judged);
+  // For what is in the report only if it has such a finding.
+  void JudgeAlone(const Request& request, std::vector<Found> found, Judged holder);
 
   const Source& source_;
   std::string_view text_;

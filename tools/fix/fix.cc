@@ -79,11 +79,10 @@ std::map<std::size_t, std::string> LinkObstacles(const Repository& repository,
   }
   std::map<std::size_t, std::string> obstacles;
   for (const auto& [target, names] : by_target) {
-    const auto is_elsewhere = [&](std::size_t name) {
-      return &repository.PolicyOf(name) != &repository.PolicyOf(names.front());
-    };
+    std::set<const Policy*> clusters;
+    for (const std::size_t name : names) clusters.insert(&repository.PolicyOf(name));
     for (const std::size_t name : names) {
-      if (std::ranges::any_of(names, is_elsewhere)) {
+      if (clusters.size() > 1) {
         obstacles[name] = "through a link, it is not this cluster's file alone";
       } else if (sources[name].is_linked &&
                  std::ranges::none_of(places, std::bind_front(IsWithin, target))) {

@@ -48,7 +48,7 @@ Printout DescribeId(std::string_view id, std::string_view source) {
 Printout ClustersAsText(const Report& report) {
   Printout text;
   for (const auto& [id, source, summary] : report.clusters)
-    text += DescribeId(id, summary.empty() ? source : source + ": " + summary);
+    text += DescribeId(id, summary.empty() ? source : fmt::format("{}: {}", source, summary));
   return text;
 }
 

@@ -103,7 +103,8 @@ class Walk {
   void List(Folder& folder) const {
     const Owned<DIR, closedir> stream(opendir(folder.path.c_str()));
     struct stat status{};
-    if (!stream || fstat(dirfd(stream.get()), &status) != 0) {
+    if (const int descriptor = stream ? dirfd(stream.get()) : -1;
+        descriptor < 0 || fstat(descriptor, &status) != 0) {
       folder.error = LastError();
       return;
     }
@@ -135,7 +136,8 @@ class Walk {
     if (S_ISDIR(status.st_mode)) return Folder::Entry{std::move(source), true};
 
     const std::size_t dot = name.rfind('.');
-    const std::string extension = dot == 0 || dot == name.npos ? "" : Lowercase(name.substr(dot));
+    const std::string extension =
+        dot == 0 || dot == std::string::npos ? "" : Lowercase(name.substr(dot));
     source.discovered = true;
     if (IsOneOf(extension, {".yaml", ".yml", ".json"})) {
       // Reading a pipe that nobody writes to would never end.

@@ -88,7 +88,7 @@ class TraceSearch {
       if ((mention.is_guess && !in_provider_spec) || !seen.insert(mention.id).second) continue;
       if (mention.is_guess) evidence_.in_provider_specs.insert(mention.id);
       Trace& trace = traces.emplace_back(Path(), mention.id, mention.is_guess, map != nullptr);
-      if (trace.is_key && HasInstallerShape(mention.id) && map->Has(old_ids_.Replace(text, true))) {
+      if (map && HasInstallerShape(mention.id) && map->Has(old_ids_.Replace(text, true))) {
         trace.obstacle = kSecondKey;
       }
     }
@@ -131,7 +131,8 @@ void IdEvidence::AddLabelsIn(std::string_view text) {
     rest.remove_prefix(std::min(rest.find_first_not_of(" \t\r\n\"'\\:=,"), rest.size()));
   };
   const auto is_in_id = [](unsigned char c) { return c == '-' || std::isalnum(c); };
-  for (auto at = text.find(kLabelName); at != text.npos; at = text.find(kLabelName, at + 1)) {
+  for (auto at = text.find(kLabelName); at != std::string::npos;
+       at = text.find(kLabelName, at + 1)) {
     // No indentation is deeper, and a text may be one line of megabytes.
     const std::string_view before = text.substr(0, at).substr(at - std::min(at, 200UZ));
     if (Trim(before.substr(before.rfind('\n') + 1)).starts_with('#')) continue;

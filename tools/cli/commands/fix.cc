@@ -15,7 +15,10 @@ namespace {
 
 // A file's bytes go to a pipe as they are, and to a terminal as text.
 void PrintBytes(const std::string& bytes) {
-  if (!IsTerminal()) return Print(Printout::Encoded(bytes));
+  if (!IsTerminal()) {
+    Print(Printout::Encoded(bytes));
+    return;
+  }
   for (const std::string_view line : Split(bytes.substr(0, bytes.find_last_not_of('\n') + 1), '\n'))
     PrintLine("{}", line.substr(0, line.find_last_not_of("\r\t") + 1));
 }
@@ -57,7 +60,10 @@ std::optional<Result<Exit>> ReplaceLiveSets(const Repository& repository) {
       is_live = is_live || set.IsStored();
       if (!set.root().value.IsObject()) return;
       const auto successor = SuccessorOf(set, policy.cluster, repository.OldIdsOf(0).known());
-      if (!successor) return scanned.AddError(at, successor.error());
+      if (!successor) {
+        scanned.AddError(at, successor.error());
+        return;
+      }
       if (successor->is_null()) {
         steps.Line("{} has no wrong label, and needs no replacement.", set.Describe());
         return;
