@@ -97,11 +97,17 @@ ApiResult<bool> AddFinalizer(KubeApi& client, const ObjectMeta& object, std::str
 ApiResult<bool> RemoveFinalizer(KubeApi& client, const ObjectMeta& object,
                                 std::string_view finalizer, const std::stop_token& stop) {
   const auto plan = [&](Json current) -> std::optional<HttpCall> {
-    std::vector<std::string> finalizers = current["metadata"]["finalizers"].Strings();
+    // A namespace has more in its spec, which only a subresource changes.
+    const bool is_in_spec = object.resource.FullName() == "namespaces" &&
+                            !current["metadata"]["finalizers"].HasItem(finalizer);
+    const char* const part = is_in_spec ? "spec" : "metadata";
+    std::vector<std::string> finalizers = current[part]["finalizers"].Strings();
     if (std::erase(finalizers, finalizer) == 0) return std::nullopt;
     JsonTree replacement = ToTree(current);
-    replacement["metadata"]["finalizers"] = finalizers;
-    return HttpCall{.method = "PUT", .target = object.Path(), .body = replacement.dump()};
+    replacement[part]["finalizers"] = finalizers;
+    return HttpCall{.method = "PUT",
+                    .target = object.Path() + (is_in_spec ? "/finalize" : ""),
+                    .body = replacement.dump()};
   };
   return WriteAndConfirm(client, object, plan, stop);
 }
