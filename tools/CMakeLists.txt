@@ -5,8 +5,8 @@ clustermark_library(fix USES check)
 clustermark_library(backfill USES kube policy)
 clustermark_library(leaks USES report scan PRIVATE OpenSSL::Crypto)
 clustermark_library(orphans USES leaks)
-clustermark_library(explain USES kube model)
 clustermark_library(install USES kube policy PRIVATE settings survey teardown yaml)
+clustermark_library(explain USES kube scan PRIVATE install settings)
 clustermark_library(cli
   PRIVATE backfill certs check CLI11::CLI11 explain fix install leaks orphans server settings)
 

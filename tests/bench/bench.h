@@ -15,6 +15,7 @@ using Random = std::mt19937;
 void BenchServer(Random& random);
 void BenchFiles(Random& random);
 void BenchRepository(Random& random);
+void BenchStuck(Random& random);
 void BenchCluster(Random& random);
 
 std::string RandomWord(Random& random, std::size_t length);

@@ -87,6 +87,46 @@ void BenchExplain(ControlPlane& cluster, Random& random, std::size_t count) {
       Measure({{"kubectl", "get", kinds, "-n", name_space}, cluster.Environment()}, "culprit", 9));
 }
 
+// A tenth of the namespaces are terminating, and a tenth of their objects are held.
+void BenchExplainAll(Random& random, std::size_t namespaces, std::size_t count) {
+  ControlPlane cluster;
+  const auto place = [](std::size_t i) {
+    return Named("v1", "Namespace", "", fmt::format("team-{}", i));
+  };
+  cluster.CreateMany(namespaces, place);
+  const std::string filling = RandomWord(random, 1000);
+  const auto is_held = [&](std::size_t i) {
+    return i % namespaces % 10 == 0 && i / namespaces % 10 == 0;
+  };
+  const auto make = [&](std::size_t i) {
+    const std::string name_space = place(i % namespaces)["metadata"]["name"];
+    const std::string name = fmt::format("o{}", i);
+    if (is_held(i))
+      return Set(Named("example.com/v1", "Tenant", name_space, name), "/metadata/finalizers/0",
+                 "example.com/culprit");
+    if (i / namespaces % 4 == 0) return Deployment(name_space, name, {{"app", name}});
+    if (i / namespaces % 4 == 1)
+      return Set(Named("v1", "Secret", name_space, name), "/stringData/key", filling);
+    return Set(Named("v1", "ConfigMap", name_space, name), "/data/key", filling);
+  };
+  cluster.CreateMany(count, make);
+  for (std::size_t i = 0; i < count; ++i) {
+    if (is_held(i)) cluster.Delete(make(i));
+  }
+  for (std::size_t i = 0; i < namespaces; i += 10) cluster.Delete(place(i));
+  std::string kinds(Trim(cluster.Kubectl({"api-resources", "--verbs", "list", "-o", "name"}).out));
+  std::ranges::replace(kinds, '\n', ',');
+  const Cost ours =
+      Measure({{CLUSTERMARK_BINARY, "explain", "-A", "--stuck-after", "0"}, cluster.Environment()},
+              "example.com/culprit", 5);
+  for (const std::string format : {"json", "wide"}) {
+    PrintComparison(
+        fmt::format("explain -A, {} objects in {} namespaces", count, namespaces), ours,
+        "kubectl get -A -o " + format,
+        Measure({{"kubectl", "get", kinds, "-A", "-o", format}, cluster.Environment()}, "team-1"));
+  }
+}
+
 void BenchAudit(ControlPlane& cluster, Random& random, std::size_t have, std::size_t count) {
   std::vector<json> machines(count - have);
   for (json& machine : machines)
@@ -102,6 +142,12 @@ void BenchAudit(ControlPlane& cluster, Random& random, std::size_t have, std::si
 }
 
 }  // namespace
+
+void BenchStuck(Random& random) {
+  PrintComparisonHead();
+  BenchExplainAll(random, 20, 1000);
+  BenchExplainAll(random, 200, 20'000);
+}
 
 void BenchCluster(Random& random) {
   PrintComparisonHead();

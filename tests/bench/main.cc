@@ -1,4 +1,4 @@
-// bench [server|files|repository|cluster]...; BENCH_SEED repeats a run's inputs.
+// bench [server|files|repository|cluster|stuck]...; BENCH_SEED repeats a run's inputs.
 #include <algorithm>
 #include <cstdio>
 #include <map>
@@ -13,9 +13,10 @@ int main(int argc, char** argv) {
       {"server", test::BenchServer},
       {"files", test::BenchFiles},
       {"repository", test::BenchRepository},
-      {"cluster", test::BenchCluster}};
+      {"cluster", test::BenchCluster},
+      {"stuck", test::BenchStuck}};
   test::Arguments wanted(argv + 1, argv + argc);
-  if (wanted.empty()) wanted = {"server", "files", "repository", "cluster"};
+  if (wanted.empty()) wanted = {"server", "files", "repository", "cluster", "stuck"};
   const std::string given = clustermark::Environment("BENCH_SEED");
   const auto seed = given.empty() ? std::random_device()() : std::stoul(given);
   test::Random random(seed);
@@ -23,7 +24,7 @@ int main(int argc, char** argv) {
   try {
     for (const std::string& name : wanted) {
       if (!parts.contains(name))
-        throw std::runtime_error("the parts are server, files, repository and cluster");
+        throw std::runtime_error("the parts are server, files, repository, cluster and stuck");
       parts.at(name)(random);
     }
   } catch (const std::exception& error) {

@@ -70,6 +70,48 @@ TEST_F(Explain, ReleaseRefusesAnythingButATerminatingObjectsFinalizer) {
   EXPECT_EQ(cluster.Finalizers(map), json({"a.com/b"}));
 }
 
+TEST_F(Explain, ReleaseTakesSeveralObjectsWithOnePlan) {
+  cluster.Create(Namespace("many"));
+  const auto map = [](const std::string& name) { return Named("v1", "ConfigMap", "many", name); };
+  for (const char* const name : {"a", "b", "c", "d"}) Stuck(map(name), {"a.com/a"});
+  cluster.Create(Held(map("live"), {"a.com/a"}));
+  const auto release = [&](const Arguments& objects) {
+    return cluster.Clustermark(Arguments{"release", "-n", "many", "--finalizer", "a.com/a"} +
+                               objects);
+  };
+  EXPECT_THAT(release({"cm/a", "cm/live", "--yes"}), Exits(2, "live is not being deleted"));
+  EXPECT_THAT(release({"cm", "--all"}), Exits(0, "from 4 objects:\n  ConfigMap many/a\n"));
+  EXPECT_THAT(release({"cm", "a", "b", "--yes"}), Exits(0, "gone from 2 of 2"));
+  EXPECT_THAT(release({"cm", "--all", "--yes"}), Exits(0, "gone from 2 of 2"));
+  EXPECT_FALSE(cluster.Exists(map("d")));
+  EXPECT_EQ(cluster.Finalizers(map("live")), json({"a.com/a"}));
+  EXPECT_THAT(release({"ns", "--all"}), Exits(2, "within a namespace"));
+}
+
+TEST_F(Explain, AMissingRightIsNotBlamedOnAWebhook) {
+  Stuck(Named("v1", "ConfigMap", "default", "webhook-settings"), {"a.com/a"});
+  cluster.Kubectl({"create", "clusterrole", "reader", "--verb", "get,list", "--resource", "*.*"});
+  cluster.Kubectl(
+      {"create", "clusterrolebinding", "reader", "--clusterrole", "reader", "--user", "reader"});
+  const Outcome outcome = cluster.Clustermark(
+      {"explain", "cm/webhook-settings", "--kubeconfig", KubeconfigAs("reader")});
+  EXPECT_THAT(outcome, Exits(1, "Root cause: The finalizer a.com/a has not been cleared."));
+  EXPECT_THAT(outcome.out, Not(HasSubstr("refuses")));
+}
+
+TEST_F(Explain, SaysWhereOpenShiftKeepsAnObjectThatTheContextsNamespaceLacks) {
+  cluster.Create(IngressController("elsewhere"));
+  const Scratch folder;
+  const json config =
+      Set(json::parse(Slurp(cluster.Kubeconfig())), "/contexts/0/context/namespace", "default");
+  const std::string kubeconfig = folder.Write(
+      "config",
+      Set(config, "/clusters/0/cluster/certificate-authority", cluster.Path("tls/ca.crt")).dump());
+  EXPECT_THAT(
+      cluster.Clustermark({"explain", "ingresscontroller/elsewhere", "--kubeconfig", kubeconfig}),
+      Exits(2, "where OpenShift keeps them; add -n openshift-ingress-operator"));
+}
+
 TEST_F(Explain, ReleaseAndUninstallNameANamespaceThatWasForcedAway) {
   cluster.Create(Namespace("forced"));
   const json tenant =
@@ -129,7 +171,20 @@ TEST_F(Explain, ADeadWebhookAndAnUnavailableApiService) {
   EXPECT_THAT(cluster.Clustermark({"release", "ns/blocked", "--finalizer", "kubernetes", "--yes"}),
               Exits(2, "in etcd"));
   cluster.Delete(hook);
-  cluster.Delete(service);
+
+  const auto name = [](std::size_t i) { return Namespace(fmt::format("team-{}", i)); };
+  cluster.CreateMany(40, name);
+  for (std::size_t i = 0; i < 40; ++i) cluster.Delete(name(i));
+  EXPECT_THAT(cluster.Clustermark({"explain", "-A"}).out, Not(HasSubstr("team-")));
+  const json cause =
+      json::parse(cluster.Clustermark({"explain", "-A", "--stuck-after", "0", "-o", "json"})
+                      .out)["rootCauses"][0];
+  EXPECT_THAT(cause.value("cause", ""), HasSubstr("gone.example.com/v1 is unavailable"));
+  EXPECT_GE(cause["holds"].size(), 40);
+  EXPECT_THAT(cause["steps"][0].value("text", ""), HasSubstr("Service default/gone"));
+  EXPECT_THAT(Execute({"bash", "-c", cause["steps"][1]["command"]}, "", cluster.Environment()),
+              Exits(0));
+  EXPECT_TRUE(Eventually([&] { return !cluster.Exists(name(39)); }, 120s, 200ms));
 }
 
 }  // namespace

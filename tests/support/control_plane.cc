@@ -25,6 +25,14 @@ void ControlPlane::Do(const Arguments& action) const {
           {"CLUSTERMARK=" CLUSTERMARK_BINARY});
 }
 
+void ControlPlane::AddKinds(const std::string& lines) {
+  const std::size_t wanted = discovery_.kinds.size() + std::ranges::count(lines, '\n');
+  MustRun({"kubectl", "create", "-f", "-"},
+          MustRun({"jq", "-R", "-f", InSource("tests/e2e/crds.jq")}, lines), Environment());
+  if (!Eventually([&] { return (discovery_ = Must(Discover(*client_))).kinds.size() >= wanted; }))
+    throw std::runtime_error("the new kinds are not served");
+}
+
 Arguments ControlPlane::Environment() const {
   return {"KUBECONFIG=" + Kubeconfig(), "KUBECACHEDIR=" + Path("cache"),
           "HELM_CACHE_HOME=" + Path("helm"), "HELM_CONFIG_HOME=" + Path("helm")};

@@ -20,6 +20,8 @@ class ControlPlane {
 
   // An action of tests/scripts/control-plane.
   void Do(const Arguments& action) const;
+  // Each line is one of tests/e2e/kinds.txt.
+  void AddKinds(const std::string& lines);
   std::string Path(const std::string& name) const { return folder_.Path(name); }
   std::string Kubeconfig() const { return Path("kubeconfig"); }
   Arguments Environment() const;

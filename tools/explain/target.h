@@ -1,23 +1,32 @@
-// Finds the object that `KIND/NAME` on a command line means.
+// Finds the objects that `KIND/NAME` on a command line means.
 #pragma once
 
+#include <string>
 #include <string_view>
-#include "kube/client.h"
-#include "kube/discovery.h"
-#include "kube/object_meta.h"
+#include "explain/view.h"
 
 namespace clustermark {
 
-struct Target {
-  ObjectMeta meta;
-  JsonDocument document;
+struct TargetPlace {
+  // From -n.
+  std::string name_space;
+  // The kubeconfig's context's.
+  std::string default_namespace;
 };
 
-// Without a namespace: the context's, else the one where OpenShift keeps the kind, else `default`.
-Result<Target> FindTarget(KubeClient& client, const Discovery& discovery,
-                          std::string_view reference, std::string_view name_space);
+// With no namespace from either: where OpenShift keeps the kind, else `default`; in a dump, the
+// only object of that name. A Project stands for its namespace.
+Result<const StoredObject*> FindTarget(ClusterView& view, std::string_view reference,
+                                       const TargetPlace& place);
+// Those of a namespaced kind in one namespace.
+Result<StoredObjects> FindAllOfKind(ClusterView& view, std::string_view kind,
+                                    const TargetPlace& place);
 
-// The arguments that name exactly this object, quoted for a shell.
+// `KIND/NAME` or `KIND NAME...`, as kubectl takes them, as a list of `KIND/NAME`.
+std::vector<std::string> AsReferences(std::span<const std::string> words);
+// These name exactly this object, quoted for a shell.
+std::string ReferenceTo(const ObjectMeta& object);
+std::string NamespaceFlag(const ObjectMeta& object);
 std::string TargetArguments(const ObjectMeta& object);
 
 }  // namespace clustermark

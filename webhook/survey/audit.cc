@@ -300,7 +300,7 @@ Result<Report> AuditCluster(KubeApi& client, const AuditOptions& options,
   std::vector<Diagnostic>& notes = report->notes;
   notes.insert(notes.begin(),
                {.message = "stuck-finalizer covers namespaces and the kinds that are audited; "
-                           "`clustermark explain` looks at every kind"});
+                           "`clustermark explain -A` looks at every kind"});
   if (!source.discovery().Find("machine.openshift.io", "Machine"))
     notes.insert(notes.begin(), {.message = "this cluster serves no OpenShift Machines"});
   return report;

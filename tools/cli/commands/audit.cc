@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/identity_flags.h"
 #include "cli/report_flags.h"
+#include "explain/audit_causes.h"
 #include "report/formats.h"
 
 namespace clustermark {
@@ -36,6 +37,12 @@ class AuditCommand final : public Command {
     Result<Report> report =
         is_live ? identity_.Client().and_then(audit_live) : AuditObjects(dump, options_);
     if (!report) return Propagate(report);
+    if (HasStuckObject(*report)) {
+      const auto of_cluster = [](const auto& client) { return ViewOfCluster(*client); };
+      // Whatever keeps the cluster or the dump from being read is in the report already.
+      if (const auto view = is_live ? identity_.Client().and_then(of_cluster) : ViewOfDump(sources))
+        AddRootCauses(**view, options_.policy.now, *report);
+    }
     report->NotePolicy(options_.policy);
     const Exit status =
         report_.Finish(*report, "audit", [&](bool colour) { return AuditAsText(*report, colour); });

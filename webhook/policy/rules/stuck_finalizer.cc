@@ -20,7 +20,9 @@ void Check(const Subject& subject, const AddFinding& add) {
   Emit(add, {.field = stamp.path,
              .problem = fmt::format("is {}, and it is still held by {}", FormatTime(*deleted_at),
                                     fmt::join(holders, ", ")),
-             .consequence = "It stays until that is cleared, and so would its namespace.",
+             .consequence = object.name_space().empty()
+                                ? "It stays until that is cleared."
+                                : "It stays until that is cleared, and so would its namespace.",
              .remedy = fmt::format(
                  "Run `clustermark explain {}{}`.", ShellWord(target),
                  object.name_space().empty() ? "" : " -n " + ShellWord(object.name_space()))});

@@ -1,0 +1,165 @@
+// `explain --dump`, and what an object shows by itself.
+#include "tests/support/repository.h"
+#include "tests/support/test.h"
+
+namespace clustermark::test {
+namespace {
+
+json Stuck(const json& object, const std::string& finalizer) {
+  return Terminating(Set(object, "/metadata/finalizers", {finalizer}));
+}
+
+Outcome Explain(const json& objects, const Arguments& target) {
+  return Clustermark(Arguments{"explain", "--dump", "-"} + target, Yaml(ListOf(objects)));
+}
+
+json Tenant(const json& conditions = json::array()) {
+  return Set(Stuck(Named("example.com/v1", "Tenant", "a", "b"), "example.com/x"),
+             "/status/conditions", conditions);
+}
+
+TEST(ExplainDump, TheRootCauseComesFirstAndForceLast) {
+  const json claim =
+      Stuck(Named("v1", "PersistentVolumeClaim", "a", "data"), "kubernetes.io/pvc-protection");
+  const json pod = Terminating(With(Named("v1", "Pod", "a", "user"), R"({"spec": {"nodeName": "one",
+      "volumes": [{"persistentVolumeClaim": {"claimName": "data"}}]}})"));
+  const json node = Set(Named("v1", "Node", "", "one"), "/status/conditions/0",
+                        {{"type", "Ready"}, {"status", "Unknown"}});
+  const Outcome outcome = Explain({claim, pod, node}, {"pvc/data"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(
+      outcome.out,
+      AllOf(StartsWith("Root cause: Node one is not ready"),
+            ContainsRegex("Bring the Node back.*└─ Pod a/user, terminating.*Last resort:.*--force"),
+            Not(HasSubstr("clustermark release"))));
+}
+
+TEST(ExplainDump, SaysWhichKindsItLacksAndForcesNothingThatTheyMayHold) {
+  const json claim =
+      Stuck(Named("v1", "PersistentVolumeClaim", "a", "data"), "kubernetes.io/pvc-protection");
+  EXPECT_THAT(Explain({claim, Named("v1", "Pod", "other", "a")}, {"pvc/data"}).out,
+              AllOf(ContainsRegex("The dump lacks events, .*pods in a"),
+                    Not(HasSubstr("clustermark release"))));
+  const json held =
+      Set(Terminating(Named("v1", "Namespace", "", "a")), "/status/conditions/0",
+          {{"type", "NamespaceContentRemaining"},
+           {"status", "True"},
+           {"message",
+            "Some resources are remaining: persistentvolumeclaims. has 1 resource instances, "
+            "widgets.example.com has 2 resource instances"}});
+  EXPECT_THAT(Explain({claim, held}, {"project/a"}).out,
+              AllOf(HasSubstr("Objects of widgets.example.com remain"),
+                    Not(HasSubstr("Objects of persistent"))));
+}
+
+TEST(ExplainDump, ReadsAMustGathersLayout) {
+  const json service = With(
+      Named("apiregistration.k8s.io/v1", "APIService", "", "v1.gone.example.com"),
+      R"({"spec": {"group": "gone.example.com", "version": "v1", "service": {"namespace": "x", "name": "gone"}},
+          "status": {"conditions": [{"type": "Available", "status": "False", "message": "no endpoints"}]}})");
+  const json list =
+      With(ListOf(json::array({With(Tenant(), R"({"kind": null, "apiVersion": null})")})),
+           R"({"apiVersion": "example.com/v1", "kind": "TenantList"})");
+  const Repo repo(
+      {{"image/namespaces/a/a.yaml", Yaml(Terminating(Named("v1", "Namespace", "", "a")))},
+       {"image/namespaces/b/b.yaml", Yaml(Terminating(Named("v1", "Namespace", "", "b")))},
+       {"image/namespaces/a/example.com/tenants.yaml", Yaml(list)},
+       {"image/namespaces/a/example.com/tenants/b.yaml", Yaml(Tenant())},
+       {"image/namespaces/c/core/pods.yaml", Yaml(Named("v1", "Pod", "c", "fine"))},
+       {"image/cluster-scoped-resources/apiservices/gone.yaml", Yaml(service)}});
+  const Arguments explain = {"explain", "-A", "--dump", "."};
+  EXPECT_THAT(repo.Clustermark(explain),
+              AllOf(Exits(1,
+                          "is unavailable (no endpoints), and no namespace finishes without it.\n  "
+                          "It holds Namespace a, Namespace b."),
+                    Exits(1, "3 objects stuck, for 2 root causes")));
+  EXPECT_THAT(repo.Clustermark(explain + Arguments{"--stuck-after", "87000h"}),
+              Exits(0, "Nothing in the dump is stuck"));
+  repo.Add("", {{"cut.yaml", "apiVersion: v1\nitems:\n"}});
+  EXPECT_THAT(repo.Clustermark(explain), Exits(2, "cut.yaml"));
+}
+
+TEST(ExplainDump, AnObjectOfAnyKindSpeaksOfItsDeletionOnly) {
+  const auto says = [](const char* type, const char* status, const char* message) {
+    const Outcome outcome =
+        Explain(json::array({Tenant({{{"type", type}, {"status", status}, {"message", message}}})}),
+                {"tenant/b"});
+    return std::pair(outcome.out.contains(message), outcome.out.contains("clustermark release"));
+  };
+  EXPECT_THAT(says("DeletionIsBlocked", "True", "3 images"), Pair(true, false));
+  EXPECT_THAT(says("Ready", "False", "cannot delete: the bucket is not empty"), Pair(true, false));
+  EXPECT_THAT(says("Synced", "False", "delete failed: access denied"), Pair(true, true));
+  EXPECT_THAT(says("DeletionIsBlocked", "False", "it has no dependents"), Pair(false, true));
+  EXPECT_THAT(says("Ready", "True", "all is well"), Pair(false, true));
+}
+
+TEST(ExplainDump, AnEventOfAnEarlierObjectOfThatNameIsNotShown) {
+  const auto event = [](const std::string& uid) {
+    return With(Set(Named("v1", "Event", "a", uid), "/involvedObject",
+                    {{"kind", "Tenant"}, {"namespace", "a"}, {"name", "b"}, {"uid", uid}}),
+                json({{"type", "Warning"}, {"reason", uid}, {"message", "from " + uid}}).dump());
+  };
+  EXPECT_THAT(Explain({Set(Tenant(), "/metadata/uid", "this"), event("this"), event("earlier")},
+                      {"tenant/b"})
+                  .out,
+              AllOf(HasSubstr("from this"), Not(HasSubstr("from earlier"))));
+}
+
+TEST(ExplainDump, AnUnknownFinalizersControllerIsAGuess) {
+  const json tenant = Set(
+      Tenant(), "/metadata/managedFields/0",
+      json::parse(
+          R"({"manager": "tenancy", "fieldsV1": {"f:metadata": {"f:finalizers": {"v:\"example.com/x\"": {}}}}})"));
+  const json running = Set(Deployment("ops", "tenancy-operator", {}), "/status/readyReplicas", 1);
+  EXPECT_THAT(Explain({tenant, running, Deployment("ops", "tenancy-ui", {})}, {"tenant/b"}),
+              Exits(1, "this is a guess: Deployment ops/tenancy-operator runs."));
+  EXPECT_THAT(Explain({tenant, Deployment("ops", "other", {})}, {"tenant/b"}),
+              Exits(1, R"(has "tenancy" or "example" in its name)"));
+}
+
+TEST(ExplainDump, SaysWhyAControllerPassesAnObjectBy) {
+  const std::string machine = "machine.machine.openshift.io";
+  const json add_on =
+      Named("addon.open-cluster-management.io/v1alpha1", "ManagedClusterAddOn", "spoke", "a");
+  const std::vector<std::pair<json, std::string>> cases = {
+      {Stuck(Set(Machine(), "/metadata/namespace", "other"), machine),
+       "only in openshift-machine-api"},
+      {Stuck(Machine(""), machine), "it ignores a Machine without one"},
+      {Stuck(With(Machine(), R"({"spec": null})"), machine), "a providerSpec"},
+      {Stuck(Set(Machine(), "/status/authoritativeAPI", "ClusterAPI"), machine),
+       "Cluster API, which is in charge"},
+      {Stuck(Set(Machine(), "/status/errorMessage", "quota"), machine), "errorMessage: quota"},
+      {Stuck(add_on, "addon.open-cluster-management.io/addon-pre-delete"), "RegistrationApplied"},
+      {Stuck(Set(ClusterApiMachine(kId), "/metadata/annotations/cluster.x-k8s.io~1paused", ""),
+             "machine.cluster.x-k8s.io"),
+       "paused is there"}};
+  for (const auto& [object, text] : cases)
+    EXPECT_THAT(Explain(json::array({object}), {"-A"}), Exits(1, text));
+}
+
+TEST(ExplainDump, AChainOfThousandsEndsInGoodOrder) {
+  json objects;
+  for (int i = 0; i < 3000; ++i) {
+    objects.push_back(
+        With(Stuck(Named("v1", "ConfigMap", "a", std::to_string(i)), "example.com/x"),
+             fmt::format(R"({{"metadata": {{"uid": "{}", "ownerReferences": [{{"uid": "{}"}}]}}}})",
+                         i, i - 1)));
+  }
+  EXPECT_THAT(Clustermark({"explain", "--dump", "-", "cm/0"}, ListOf(objects).dump()),
+              Exits(1, "The chain goes on at ConfigMap a/100"));
+}
+
+TEST(ExplainDump, AnAuditGivesTheSameRootCause) {
+  const json blocked =
+      Tenant({{{"type", "DeletionIsBlocked"}, {"status", "True"}, {"message", "3 images"}}});
+  const json held =
+      Set(Terminating(Named("v1", "Namespace", "", "a")), "/spec/finalizers", {"kubernetes"});
+  EXPECT_THAT(
+      Clustermark({"audit", "--infrastructure-name", kId, "-"}, ListOf({held, blocked}).dump()).out,
+      HasSubstr(
+          "It stays until that is cleared.\n  Run `clustermark explain namespace/a`.\n"
+          "  Root cause: Tenant a/b says that it cannot go yet. DeletionIsBlocked: 3 images\n"));
+}
+
+}  // namespace
+}  // namespace clustermark::test

@@ -1,0 +1,69 @@
+// The question "what does this wait for?", asked of one finalizer of one object, and its answer.
+#pragma once
+
+#include <string>
+#include <vector>
+#include "explain/view.h"
+#include "model/object.h"
+
+namespace clustermark {
+
+struct RepairStep {
+  // A whole sentence.
+  std::string text;
+  // Empty where only a person can do it.
+  std::string command;
+  // It loses something, which the text names.
+  bool is_force = false;
+
+  auto operator<=>(const RepairStep&) const = default;
+};
+
+struct RootCause {
+  // In the order in which they must be repaired: nothing else can be while writes are refused.
+  enum class Rank { kNamespaceGone, kWritesRefused, kApiDown, kOther, kController };
+
+  // A whole sentence. Causes with the same text are one.
+  std::string text;
+  std::vector<RepairStep> steps;
+  Rank rank = Rank::kOther;
+};
+
+// What to do about an object that is waited for, and that nobody has deleted.
+enum class Undeleted {
+  kDelete,
+  // It may hold data, so no command is offered.
+  kDecide,
+};
+
+struct Inquiry {
+  const StoredObject& stored;
+  const Object& object;
+  ClusterView& view;
+  Time now;
+
+  // Each follows "waits for".
+  std::vector<std::string> waits;
+  // Terminating objects, which have causes of their own.
+  StoredObjects blockers;
+  std::vector<RootCause> causes;
+  // What it may wait for could not be read.
+  bool is_unsure = false;
+
+  bool IsAnswered() const { return !blockers.empty() || !causes.empty(); }
+  // `role` says what such objects do: "uses the claim".
+  void WaitOn(const StoredObject& other, std::string_view role, Undeleted remedy);
+  void WaitOnEach(const std::optional<StoredObjects>& others, std::string_view role,
+                  Undeleted remedy);
+  void WaitOnAll(const KindQuery& query, std::string_view role, Undeleted remedy);
+  void WaitOnNamed(const KindQuery& place, std::string_view name, std::string_view role,
+                   Undeleted remedy);
+};
+
+// `kubectl VERB KIND/NAME -n NAMESPACE`, quoted for a shell.
+std::string Kubectl(std::string_view verb, const ObjectMeta& object);
+Json ConditionOf(Json object, std::string_view type);
+// "is gone", or for a dump, which may only lack it, something more careful.
+std::string_view IsGone(const ClusterView& view);
+
+}  // namespace clustermark
