@@ -161,5 +161,16 @@ TEST(ExplainDump, AnAuditGivesTheSameRootCause) {
           "  Root cause: Tenant a/b says that it cannot go yet. DeletionIsBlocked: 3 images\n"));
 }
 
+TEST(ExplainDump, ANamespaceThatOnlyTheDumpLacksCannotBeDeletedByItsSteps) {
+  const auto named = [](const char* name) { return Named("v1", "Namespace", "", name); };
+  json objects = {Named("v1", "ConfigMap", "a", "b"), named("default"), named("kube-system")};
+  EXPECT_THAT(Explain(objects, {"-A"}), Exits(0));
+  objects.push_back(named("kube-public"));
+  EXPECT_THAT(Explain(objects, {"-A", "--context", "c"}),
+              Exits(1,
+                    "kubectl create namespace a --context c && kubectl delete --wait=false "
+                    "namespace a --context c\n"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -89,10 +89,11 @@ class DumpView final : public ClusterView {
           spec["names"]["plural"].Text();
     }
     for (std::vector<StoredObject>& part : parts_) {
-      const auto is_system = [](const StoredObject& each) {
-        return each.Is("", "Namespace") && each.meta.name == "kube-system";
+      const auto is_built_in = [](const StoredObject& each) {
+        return each.Is("", "Namespace") &&
+               IsOneOf(each.meta.name, {"default", "kube-public", "kube-system"});
       };
-      if (part.size() > 1 && std::ranges::any_of(part, is_system)) lists_namespaces_ = true;
+      if (std::ranges::count_if(part, is_built_in) == 3) lists_namespaces_ = true;
       for (StoredObject& object : part) {
         Resource& resource = object.meta.resource;
         const std::string group(resource.Group());
@@ -136,7 +137,7 @@ class DumpView final : public ClusterView {
   std::map<std::string, const StoredObject*> by_key_;
   std::map<KindQuery, StoredObjects> by_kind_;
   Discovery discovery_;
-  // One file has kube-system among other objects, so it is a list of all the namespaces.
+  // One file has each namespace that every cluster has, so it is taken for a list of them all.
   bool lists_namespaces_ = false;
 };
 

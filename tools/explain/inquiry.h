@@ -15,6 +15,8 @@ struct RepairStep {
   std::string command;
   // It loses something, which the text names.
   bool is_force = false;
+  // To be run only if the first command succeeds.
+  std::string then;
 
   auto operator<=>(const RepairStep&) const = default;
 };

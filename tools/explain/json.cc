@@ -64,7 +64,7 @@ std::string ExplanationAsJson(const ExplainReport& report) {
       out.Value(NameOf(explanation.objects()[object].meta()));
     out.End();
     out.Key("steps").BeginArray();
-    for (const auto& [text, command, is_force] :
+    for (const auto& [text, command, is_force, then] :
          StepsOf(cause, explanation, report.cluster_arguments))
       out.Value(JsonTree{{"text", Printable(text)},
                          {"command", command.empty() ? JsonTree() : JsonTree(command)},

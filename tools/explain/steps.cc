@@ -33,6 +33,8 @@ std::vector<RepairStep> StepsOf(const ExplainedCause& cause, const Explanation& 
   std::ranges::stable_partition(steps, [](const RepairStep& step) { return !step.is_force; });
   for (RepairStep& step : steps) {
     if (!step.command.empty()) step.command += cluster_arguments;
+    if (!step.then.empty())
+      step.command += fmt::format(" && {}{}", std::exchange(step.then, ""), cluster_arguments);
   }
   return steps;
 }

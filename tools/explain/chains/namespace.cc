@@ -120,9 +120,10 @@ std::optional<RootCause> LostNamespace(const ObjectMeta& object, ClusterView& vi
   return RootCause{
       fmt::format("Namespace {} {}. It was forced away, and its objects remain but take no write.",
                   name, IsGone(view)),
-      {{"Create it again.", "kubectl create namespace " + ShellWord(name)},
-       {"Delete it again, which deletes all that was left in it.",
-        "kubectl delete --wait=false namespace " + ShellWord(name)}},
+      // If the namespace exists after all, creating it fails, and nothing is deleted.
+      {{.text = "Create it again and delete it, which deletes all that was left in it.",
+        .command = "kubectl create namespace " + ShellWord(name),
+        .then = "kubectl delete --wait=false namespace " + ShellWord(name)}},
       RootCause::Rank::kNamespaceGone};
 }
 
