@@ -172,5 +172,12 @@ TEST(ExplainDump, ANamespaceThatOnlyTheDumpLacksCannotBeDeletedByItsSteps) {
                     "namespace a --context c\n"));
 }
 
+TEST(ExplainDump, ANodeThatOnlyTheDumpLacksMakesForceTheLastResort) {
+  const json pod = Terminating(Set(Named("v1", "Pod", "a", "b"), "/spec/nodeName", "one"));
+  EXPECT_THAT(
+      Explain({pod, Named("v1", "Node", "", "two")}, {"pod/b"}).out,
+      AllOf(ContainsRegex("Last resort:.*--force"), Not(ContainsRegex("--force.*Last resort"))));
+}
+
 }  // namespace
 }  // namespace clustermark::test

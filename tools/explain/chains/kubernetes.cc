@@ -34,10 +34,18 @@ std::optional<RootCause> FaultOfNode(const ObjectMeta& pod, std::string_view nam
                                      ClusterView& view) {
   const Presence node = view.Get("", "Node", "", name);
   const std::string command = Kubectl("delete --force --grace-period=0 --wait=false", pod);
+  const RepairStep force{
+      "Power its machine off first. A Pod that still runs there could corrupt a volume that its "
+      "successor uses.",
+      command, true};
+  if (node.is_absent && !view.api()) {
+    return RootCause{fmt::format("Node {} {}.", name, IsGone(view)),
+                     {{"Add every Node to the dump, or explain this on the cluster."}, force}};
+  }
   if (node.is_absent) {
     return RootCause{
-        fmt::format("Node {} {}, so no kubelet will confirm that its Pods have stopped.", name,
-                    IsGone(view)),
+        fmt::format("Node {} is gone, so no kubelet will confirm that its Pods have stopped.",
+                    name),
         {{"Make sure that its machine is off, and remove its Pods.", command}}};
   }
   JsonDocument document;
@@ -46,10 +54,7 @@ std::optional<RootCause> FaultOfNode(const ObjectMeta& pod, std::string_view nam
   return RootCause{
       fmt::format("Node {} is not ready, so its kubelet cannot confirm that its Pods have stopped.",
                   name),
-      {{"Bring the Node back."},
-       {"Power its machine off first. A Pod that still runs there could corrupt a volume that its "
-        "successor uses.",
-        command, true}}};
+      {{"Bring the Node back."}, force}};
 }
 
 }  // namespace
