@@ -88,6 +88,11 @@ TEST(ExplainDump, AnObjectOfAnyKindSpeaksOfItsDeletionOnly) {
   };
   EXPECT_THAT(says("DeletionIsBlocked", "True", "3 images"), Pair(true, false));
   EXPECT_THAT(says("Ready", "False", "cannot delete: the bucket is not empty"), Pair(true, false));
+  for (const char* const message :
+       {"bucket contains 1200 objects; refusing to delete", "deleting: volume has 3 snapshots",
+        "delete: DependencyViolation", "deletion waits, as it is being used"}) {
+    EXPECT_THAT(says("Ready", "False", message), Pair(true, false)) << message;
+  }
   EXPECT_THAT(says("Synced", "False", "delete failed: access denied"), Pair(true, true));
   EXPECT_THAT(says("DeletionIsBlocked", "False", "it has no dependents"), Pair(false, true));
   EXPECT_THAT(says("Ready", "True", "all is well"), Pair(false, true));

@@ -16,16 +16,22 @@ bool HasAny(std::string_view text, std::initializer_list<std::string_view> words
   return std::ranges::any_of(words, [&](std::string_view word) { return lower.contains(word); });
 }
 
-// A false match only withholds a command that forces.
+// Controllers say it in many ways. A false match only withholds a command that forces.
+bool SpeaksOfContents(std::string_view text) {
+  for (auto at = text.find("has "); at != std::string_view::npos; at = text.find("has ", at + 1)) {
+    if (text.substr(at + 4, 1).find_first_of("123456789") == 0) return true;
+  }
+  return HasAny(text, {"depend", "notempty", "not empty", "non-empty", "in use", "inuse", "used by",
+                       "being used", "referenc", "holds", "contains", "still ha", "still exist",
+                       "has data", "data loss", "refusing", "cannot delete", "cannot be deleted"});
+}
+
 Statement StatementOf(std::string_view label, std::string_view reason, std::string_view message) {
-  const std::string all = fmt::format("{} {} {}", label, reason, message);
+  const std::string code = fmt::format("{} {}", label, reason);
   return {
       fmt::format("{}: {}", label,
                   Shorten(std::string(Trim(message.empty() ? reason : message)), kLongestMessage)),
-      HasAny(label, {"blocked"}) ||
-          HasAny(all, {"dependent", "notempty", "not empty", "in use", "inuse", "still ha",
-                       "still hold", "still contain", "still exist", "still referenc", "holds data",
-                       "contains data"})};
+      HasAny(code, {"blocked"}) || SpeaksOfContents(fmt::format("{} {}", code, message))};
 }
 
 bool IsAboutDeletion(Json condition, Time deleted_at) {
