@@ -184,5 +184,16 @@ TEST(ExplainDump, ANodeThatOnlyTheDumpLacksMakesForceTheLastResort) {
       AllOf(ContainsRegex("Last resort:.*--force"), Not(ContainsRegex("--force.*Last resort"))));
 }
 
+TEST(ExplainDump, WhatAnObjectSaysItHoldsComesBeforeWhatItOwns) {
+  const json owner =
+      Set(Tenant({{{"type", "DeletionIsBlocked"}, {"status", "True"}, {"message", "3 images"}}}),
+          "/metadata/uid", "u");
+  const json key = Set(Stuck(Named("v1", "Secret", "a", "key"), "example.com/key"),
+                       "/metadata/ownerReferences/0/uid", "u");
+  EXPECT_THAT(
+      Explain({owner, key}, {"tenant/b"}).out,
+      AllOf(StartsWith("Root cause: Tenant a/b says"), Not(HasSubstr("clustermark release"))));
+}
+
 }  // namespace
 }  // namespace clustermark::test

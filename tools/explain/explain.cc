@@ -110,7 +110,9 @@ bool Explanation::FollowFinalizers(std::size_t index, const Object& object, bool
     const Controller& controller = controllers_.Of(*stuck.stored, name);
     Inquiry inquiry{*stuck.stored, object, view_, options_.now};
     if (controller.known && controller.known->follow) controller.known->follow(inquiry);
-    if (!inquiry.IsAnswered() && !IsOneOf(name, {"orphan", "foregroundDeletion"}))
+    // What it owns may be the very data that it says it keeps.
+    if (!inquiry.IsAnswered() && !IsOneOf(name, {"orphan", "foregroundDeletion"}) &&
+        std::ranges::none_of(stuck.statements, &Statement::protects))
       FollowOwned(inquiry);
     stuck.finalizers.push_back({name, &controller, std::move(inquiry.waits)});
     is_answered = is_answered || inquiry.IsAnswered();
