@@ -195,5 +195,19 @@ TEST(ExplainDump, WhatAnObjectSaysItHoldsComesBeforeWhatItOwns) {
       AllOf(StartsWith("Root cause: Tenant a/b says"), Not(HasSubstr("clustermark release"))));
 }
 
+TEST(ExplainDump, NothingIsForcedThatMayWaitForWhatTheDumpLacks) {
+  const json pod = Set(Named("v1", "Pod", "a", "b"), "/spec/nodeName", "one");
+  for (const json& object :
+       {Stuck(Set(Machine(), "/status/nodeRef/name", "one"), "machine.machine.openshift.io"),
+        Stuck(Named("ceph.rook.io/v1", "CephCluster", "a", "b"), "cephcluster.ceph.rook.io"),
+        Stuck(With(Named("argoproj.io/v1alpha1", "Application", "a", "b"),
+                   R"({"spec": {"destination": {"name": "in-cluster"}},
+                       "status": {"resources": [{"kind": "Secret", "namespace": "a", "name": "b"}]}})"),
+              "resources-finalizer.argocd.argoproj.io")}) {
+    EXPECT_THAT(Explain({object, pod}, {"-A"}).out,
+                AllOf(HasSubstr("could not be read"), Not(HasSubstr("clustermark release"))));
+  }
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -25,6 +25,7 @@ void AddBudgets(const StoredObject& pod, Inquiry& inquiry) {
   if (IsOneOf(root["status"]["phase"].Text(), {"Succeeded", "Failed"})) return;
   const StoredObjects* const budgets =
       inquiry.view.List({"policy", "PodDisruptionBudget", pod.meta.name_space});
+  inquiry.is_unsure = inquiry.is_unsure || !budgets;
   JsonDocument document;
   for (const StoredObject* const stored : budgets ? *budgets : StoredObjects()) {
     const Json budget = stored->Parse(document);

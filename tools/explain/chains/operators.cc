@@ -1,4 +1,5 @@
 // The finalizers of operators that wait for other objects, our own teardown among them.
+#include <set>
 #include "base/object_name.h"
 #include "base/text.h"
 #include "explain/chains.h"
@@ -154,12 +155,15 @@ void FollowClusterDeployment(Inquiry& inquiry) {
 
 void FollowCephCluster(Inquiry& inquiry) {
   const std::string& name_space = inquiry.stored.meta.name_space;
+  // A dump must have at least the kinds that hold data.
+  std::set<std::string> kinds = {"CephBlockPool", "CephFilesystem", "CephObjectStore"};
   for (const ServedKind& served : inquiry.view.discovery().kinds) {
     const Resource& resource = served.resource;
     if (resource.Group() == kCeph && !IsOneOf(resource.kind, {"CephCluster", "CephCOSIDriver"}))
-      inquiry.WaitOnAll({kCeph, resource.kind, name_space}, "depends on the Ceph cluster",
-                        Undeleted::kDecide);
+      kinds.insert(resource.kind);
   }
+  for (const std::string& kind : kinds)
+    inquiry.WaitOnAll({kCeph, kind, name_space}, "depends on the Ceph cluster", Undeleted::kDecide);
 }
 
 void FollowCephProtection(Inquiry& inquiry) {
@@ -188,6 +192,7 @@ void FollowApplication(Inquiry& inquiry) {
     const Presence managed =
         inquiry.view.Get(resource["group"].Text(), resource["kind"].Text(),
                          resource["namespace"].Text(), resource["name"].Text());
+    inquiry.is_unsure = inquiry.is_unsure || (!managed.object && !managed.is_absent);
     if (managed.object && managed.object->meta.deleted_at)
       inquiry.blockers.push_back(managed.object);
   }
