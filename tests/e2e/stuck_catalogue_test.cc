@@ -275,10 +275,11 @@ class StuckCatalogue : public OnCluster {
                      "ValidatingWebhookConfiguration guard is down, and refuses the writes that a "
                      "deletion needs: its Service default/guard "});
 
+    Stuck(Map("frozen", "0-free"), {"frozen.example.org/hold"});
     Stuck(Map("frozen"), {"frozen.example.org/hold"});
     Put(With(
         Named("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicy", "", "freeze"),
-        R"({"spec": {"validations": [{"expression": "false", "reason": "Forbidden"}], "matchConstraints": {"resourceRules":
+        R"({"spec": {"validations": [{"expression": "object.metadata.name != 'a'", "reason": "Forbidden"}], "matchConstraints": {"resourceRules":
                  [{"apiGroups": [""], "apiVersions": ["*"], "resources": ["configmaps"], "operations": ["UPDATE"]}]}}})"));
     Put(Set(With(Named("admissionregistration.k8s.io/v1", "ValidatingAdmissionPolicyBinding", "",
                        "freeze"),

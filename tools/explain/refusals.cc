@@ -11,6 +11,9 @@ namespace {
 
 using Write = Refusals::Write;
 
+// Each takes a few milliseconds. Past this many, one object stands for its namespace.
+constexpr std::size_t kMostSingleDryRuns = 200;
+
 bool HasRuleFor(Json rules, const Resource& resource, Write write) {
   const auto covers = [](Json list, std::string_view value) {
     return list.HasItem("*") || list.HasItem(value);
@@ -180,7 +183,9 @@ std::optional<RootCause> Refusals::Of(const StoredObject& object, Write write) {
   const bool is_guarded = !hooks.empty() || std::ranges::any_of(policy_rules_, [&](Json rules) {
     return HasRuleFor(rules, meta.resource, write);
   });
-  const std::tuple key(meta.resource.FullName(), write, hooks, is_guarded ? meta.name_space : "");
+  std::string scope = is_guarded ? meta.name_space : "";
+  if (is_guarded && passed_.size() < kMostSingleDryRuns) scope += "/" + meta.name;
+  const std::tuple key(meta.resource.FullName(), write, hooks, scope);
   if (passed_.contains(key)) return std::nullopt;
   std::optional<RootCause> refusal = Diagnose(object, write, hooks);
   if (!refusal) passed_.insert(key);

@@ -42,8 +42,7 @@ class Refusals {
   std::optional<std::vector<Hook>> hooks_;
   // The kinds, by their rules, that an admission policy may refuse.
   std::vector<Json> policy_rules_;
-  // One write that passes stands for all of its kind that the same webhooks see, and where any
-  // webhook or policy has a say, for those of its namespace.
+  // One write that passes stands for all of its kind, unless a webhook or a policy has a say.
   std::set<std::tuple<std::string, Write, Hooks, std::string>> passed_;
   std::map<std::pair<std::string, Write>, Hooks> by_kind_;
   // Each dry run through one of these would wait for its timeout again.
