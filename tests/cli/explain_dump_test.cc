@@ -209,5 +209,16 @@ TEST(ExplainDump, NothingIsForcedThatMayWaitForWhatTheDumpLacks) {
   }
 }
 
+TEST(ExplainDump, ANamespacesOwnAccountStandsInForWhatTheDumpLacks) {
+  for (const char* const type :
+       {"NamespaceDeletionContentFailure", "NamespaceDeletionDiscoveryFailure"}) {
+    const json held = Set(Terminating(Named("v1", "Namespace", "", "a")), "/status/conditions/0",
+                          {{"type", type}, {"status", "True"}, {"message", "the reason"}});
+    EXPECT_THAT(
+        Explain({held, Named("apiregistration.k8s.io/v1", "APIService", "", "v1.")}, {"ns/a"}).out,
+        ContainsRegex("^Root cause: [^\n]*the reason"));
+  }
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -140,6 +140,12 @@ bool Explanation::FollowContents(std::size_t index, Inquiry inquiry, bool& is_un
       inquiry.causes.push_back(*refusal);
     }
   }
+  const Json failure = ConditionOf(inquiry.object.root().value, "NamespaceDeletionContentFailure");
+  if (!inquiry.IsAnswered() && failure["status"].Text() == "True") {
+    inquiry.causes.push_back(
+        {fmt::format("The namespace controller says: {}", failure["message"].Text()),
+         {{"Repair what it names."}}});
+  }
   Take(index, inquiry, "");
   return inquiry.IsAnswered() || !undeleted.empty();
 }

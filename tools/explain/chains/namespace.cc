@@ -58,8 +58,8 @@ void AddDeadApiServices(Inquiry& inquiry) {
   }
   const Json failure =
       ConditionOf(inquiry.object.root().value, "NamespaceDeletionDiscoveryFailure");
-  if (!down && failure["status"].Text() == "True")
-    inquiry.causes.push_back(DeadApiService("some kinds", failure["message"].Text(), nullptr));
+  if (inquiry.causes.empty() && failure["status"].Text() == "True")
+    inquiry.causes.push_back(DeadApiService("an API group", failure["message"].Text(), nullptr));
 }
 
 // The kind cannot even be listed while the webhook that converts its versions is down.
