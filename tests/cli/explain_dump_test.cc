@@ -220,5 +220,13 @@ TEST(ExplainDump, ANamespacesOwnAccountStandsInForWhatTheDumpLacks) {
   }
 }
 
+TEST(ExplainDump, NoTerminatingObjectIsPassedOver) {
+  const json project = Terminating(Named("project.openshift.io/v1", "Project", "", "a"));
+  EXPECT_THAT(Explain(json::array({project}), {"-A"}), Exits(1, "It holds Namespace a."));
+  EXPECT_THAT(Explain({project, Tenant()}, {"project/a"}), Exits(1, "The finalizer example.com/x"));
+  EXPECT_THAT(Explain({project, Set(Tenant(), "/metadata/name", nullptr)}, {"-A"}),
+              Exits(2, "no kind or no name"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -41,7 +41,12 @@ class DumpView final : public ClusterView {
     DumpSource source(files);
     const auto read = source.Read({}, [&](const SourcedObject& sourced) {
       const Object& object = sourced.object;
-      if (object.kind_name().empty() || object.Name().empty()) return;
+      if (object.kind_name().empty() || object.Name().empty()) {
+        if (object.IsTerminating())
+          sourced.report.errors.push_back(
+              {files[sourced.part].Name(), {}, "a terminating object has no kind or no name"});
+        return;
+      }
       std::string api_version(object.root().value["apiVersion"].Text());
       // The item of a typed list has none, and its version matters to nothing here.
       if (api_version.empty())
@@ -57,6 +62,7 @@ class DumpView final : public ClusterView {
                   errors.front().message,
                   errors.size() == 1 ? "" : fmt::format(" (and {} more)", errors.size() - 1));
     }
+    AddProjectsAsNamespaces();
     Index();
     if (by_key_.empty()) return Fail("the dump holds no object");
     return {};
@@ -79,6 +85,16 @@ class DumpView final : public ClusterView {
   }
 
  private:
+  // They come last, so that each counts only if the dump lacks its namespace.
+  void AddProjectsAsNamespaces() {
+    std::vector<StoredObject> namespaces;
+    for (const StoredObject& object : parts_ | std::views::join) {
+      if (object.Is("project.openshift.io", "Project"))
+        namespaces.emplace_back(object).meta.resource = {"v1", "Namespace", "namespaces", false};
+    }
+    parts_.push_back(std::move(namespaces));
+  }
+
   void Index() {
     std::map<std::string, std::string> plurals;
     JsonDocument document;
