@@ -228,5 +228,15 @@ TEST(ExplainDump, NoTerminatingObjectIsPassedOver) {
               Exits(2, "no kind or no name"));
 }
 
+TEST(ExplainDump, AClusterApiMachinesDrainLeadsToItsBudget) {
+  EXPECT_THAT(Explain({Stuck(Set(ClusterApiMachine(kId), "/status/nodeRef/name", "one"),
+                             "machine.cluster.x-k8s.io"),
+                       Set(Named("v1", "Pod", "a", "b"), "/spec/nodeName", "one"),
+                       Set(Named("policy/v1", "PodDisruptionBudget", "a", "all"), "/spec/selector",
+                           json::object())},
+                      {"-A"}),
+              Exits(1, "Root cause: PodDisruptionBudget a/all allows no disruption"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

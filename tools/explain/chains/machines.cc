@@ -48,9 +48,14 @@ void AddBudgets(const StoredObject& pod, Inquiry& inquiry) {
 void FollowDrain(Inquiry& inquiry) {
   const Json root = inquiry.object.root().value;
   const std::string node(root["status"]["nodeRef"]["name"].Text());
-  if (node.empty() || ConditionOf(root, "Drained")["status"].Text() == "True" ||
-      inquiry.object.metadata()["annotations"]["machine.openshift.io/exclude-node-draining"]
-          .IsString()) {
+  const auto skips_drain = [](std::string_view key) {
+    return key.ends_with("/exclude-node-draining");
+  };
+  const auto is_true = [&](std::string_view type) {
+    return ConditionOf(root, type)["status"].Text() == "True";
+  };
+  if (node.empty() || is_true("Drained") || is_true("DrainingSucceeded") ||
+      !inquiry.object.metadata()["annotations"].Members(skips_drain).empty()) {
     return;
   }
   const auto pods =
@@ -143,6 +148,7 @@ void FollowClusterApiMachine(Inquiry& inquiry) {
                      owner.Describe()),
          {{fmt::format("See that {} runs, and what its log says.", owner.Describe())}}});
   }
+  if (!inquiry.IsAnswered()) FollowDrain(inquiry);
 }
 
 void FollowHost(Inquiry& inquiry) { AddPause("baremetalhost.metal3.io/paused", inquiry); }
