@@ -99,6 +99,14 @@ TEST_F(Explain, AMissingRightIsNotBlamedOnAWebhook) {
   EXPECT_THAT(outcome.out, Not(HasSubstr("refuses")));
 }
 
+TEST_F(Explain, AnObjectThatIsNotBeingDeletedNeedsNoOtherRight) {
+  cluster.Create(Named("v1", "ConfigMap", "default", "fine"));
+  cluster.Kubectl({"create", "role", "narrow", "--verb", "get", "--resource", "configmaps"});
+  cluster.Kubectl({"create", "rolebinding", "narrow", "--role", "narrow", "--user", "narrow"});
+  EXPECT_THAT(cluster.Clustermark({"explain", "cm/fine", "--kubeconfig", KubeconfigAs("narrow")}),
+              Exits(0, "Nothing is stuck."));
+}
+
 TEST_F(Explain, SaysWhereOpenShiftKeepsAnObjectThatTheContextsNamespaceLacks) {
   cluster.Create(IngressController("elsewhere"));
   const Scratch folder;

@@ -116,7 +116,12 @@ void FollowNamespace(Inquiry& inquiry) {
 
 std::optional<RootCause> LostNamespace(const ObjectMeta& object, ClusterView& view) {
   const std::string& name = object.name_space;
-  if (name.empty() || !view.Get("", "Namespace", "", name).is_absent) return std::nullopt;
+  if (name.empty()) return std::nullopt;
+  // Whoever may read only the object has still seen all that holds it.
+  const bool was_unread = view.unread.contains("namespaces");
+  const bool is_absent = view.Get("", "Namespace", "", name).is_absent;
+  if (!was_unread) view.unread.erase("namespaces");
+  if (!is_absent) return std::nullopt;
   return RootCause{
       fmt::format("Namespace {} {}. It was forced away, and its objects remain but take no write.",
                   name, IsGone(view)),
