@@ -73,8 +73,9 @@ TEST(ExplainDump, ReadsAMustGathersLayout) {
                           "is unavailable (no endpoints), and no namespace finishes without it.\n  "
                           "It holds Namespace a, Namespace b."),
                     Exits(1, "3 objects stuck, for 2 root causes")));
-  EXPECT_THAT(repo.Clustermark(explain + Arguments{"--stuck-after", "87000h"}),
-              Exits(0, "Nothing in the dump is stuck"));
+  EXPECT_THAT(
+      repo.Clustermark(explain + Arguments{"--stuck-after", "87000h"}),
+      Exits(0, "3 deletions more recent than --stuck-after.\nNothing in the dump is stuck"));
   repo.Add("", {{"cut.yaml", "apiVersion: v1\nitems:\n"}});
   EXPECT_THAT(repo.Clustermark(explain), Exits(2, "cut.yaml"));
 }

@@ -227,6 +227,9 @@ std::vector<std::size_t> Explanation::ExplainAll(Duration stuck_after) {
     if (is_overdue || (meta.resource.kind != "Event" && LostNamespace(meta, view_)))
       targets.push_back(Examine(*object));
   }
+  too_recent_ = std::ranges::count_if(contents.objects, [&](const StoredObject* each) {
+    return each->meta.deleted_at && !by_key_.contains(each->Key());
+  });
   return targets;
 }
 

@@ -62,6 +62,8 @@ class Explanation {
   const std::vector<ExplainedCause>& causes() const { return causes_; }
   // The positions of the causes that hold these objects, in the order in which to repair them.
   std::vector<std::size_t> CausesOf(std::span<const std::size_t> targets) const;
+  // After ExplainAll: how many deletions were too recent for it.
+  std::size_t too_recent() const { return too_recent_; }
   const ClusterView& view() const { return view_; }
 
  private:
@@ -79,6 +81,7 @@ class Explanation {
   Controllers controllers_;
   Refusals refusals_;
   bool is_for_all_ = false;
+  std::size_t too_recent_ = 0;
   std::deque<StuckObject> objects_;
   std::map<std::string, std::size_t> by_key_;
   // The objects that are being examined, from the outermost.

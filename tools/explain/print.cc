@@ -62,13 +62,12 @@ class TextWriter {
     std::vector<std::string> names;
     for (const std::size_t index : held) {
       const ObjectMeta& object = explanation_.objects()[index].meta();
-      ++kinds[object.resource.kind];
+      ++kinds[object.resource.plural];
       if (names.size() < 4) names.push_back(object.Describe());
     }
     if (held.size() == names.size()) return FirstFew(names, names.size());
     std::vector<std::string> counts;
-    for (const auto& [kind, count] : kinds)
-      counts.push_back(fmt::format("{} of the kind {}", count, kind));
+    for (const auto& [kind, count] : kinds) counts.push_back(fmt::format("{}: {}", kind, count));
     return fmt::format("{} ({}), such as {}", Count(held.size(), "object"), FirstFew(counts, 4),
                        FirstFew(std::span(names).first(2), 2));
   }
@@ -142,6 +141,10 @@ class TextWriter {
     if (report_.is_for_all && report_.IsStuck())
       text_.Line("{} stuck, for {}.", Count(explanation_.objects().size(), "object"),
                  Count(order_.size(), "root cause"));
+    if (explanation_.too_recent() > 0)
+      text_.Line("Left out: {} more recent than --stuck-after.",
+                 Count(explanation_.too_recent(), "deletion"));
+    if (report_.IsStuck()) text_.Line("After each repair, run this again: it may then show more.");
     if (!view.api() && !report_.IsStuck()) {
       text_.Line("Nothing in the dump is stuck.");
     } else if (!view.unread.empty()) {

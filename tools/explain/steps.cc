@@ -41,6 +41,7 @@ std::vector<RepairStep> StepsOf(const ExplainedCause& cause, const Explanation& 
 
 HeldObjects::HeldObjects(const Explanation& explanation) {
   for (const auto& [index, object] : std::views::enumerate(explanation.objects())) {
+    if (!object.meta().deleted_at) continue;
     for (const std::size_t other : object.waits_on) waiters_.emplace(other, index);
   }
 }

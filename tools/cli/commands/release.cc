@@ -99,7 +99,7 @@ class ReleaseCommand final : public Command {
       for (const Statement& statement : stuck.statements)
         PrintLine("{}It says {}", indent, statement.text);
       if (stuck.waits_on.empty()) continue;
-      PrintLine("{}It still waits for {}, such as {}, which should go first.", indent,
+      PrintLine("{}It still waits for {}, such as {}.", indent,
                 Count(stuck.waits_on.size(), "object"),
                 explanation.objects()[stuck.waits_on.front()].meta().Describe());
     }
