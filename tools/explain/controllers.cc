@@ -49,7 +49,7 @@ std::optional<const StoredObject*> Controllers::FindWorkload(std::span<const std
       return std::tuple(!name.contains(word), name != word, !controls, name.size());
     };
     const auto best = std::ranges::min_element(workloads, {}, distance);
-    if (best != workloads.end() && (*best)->meta.name.contains(word)) return &view_.Whole(**best);
+    if (best != workloads.end() && (*best)->meta.name.contains(word)) return view_.Whole(*best);
   }
   return nullptr;
 }

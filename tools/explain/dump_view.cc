@@ -70,7 +70,7 @@ class DumpView final : public ClusterView {
 
   const Discovery& discovery() const override { return discovery_; }
   KubeApi* api() const override { return nullptr; }
-  const StoredObject& Whole(const StoredObject& object) override { return object; }
+  const StoredObject* Whole(const StoredObject* object) override { return object; }
 
   Presence Get(std::string_view group, std::string_view kind, std::string_view name_space,
                std::string_view name) override {

@@ -172,7 +172,7 @@ std::size_t Explanation::Examine(const StoredObject& listed) {
   const std::size_t index = entry->second;
   if (!is_new) return index;
   const bool is_terminating = listed.meta.deleted_at.has_value();
-  const StoredObject& stored = is_terminating ? view_.Whole(listed) : listed;
+  const StoredObject& stored = is_terminating ? *view_.Whole(&listed) : listed;
   StuckObject& stuck = objects_.emplace_back(&stored);
   const std::optional<RootCause> lost = LostNamespace(stored.meta, view_);
   if (lost) AddCause(index, *lost);

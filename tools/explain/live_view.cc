@@ -42,9 +42,9 @@ class LiveView final : public ClusterView {
     return known->second;
   }
 
-  const StoredObject& Whole(const StoredObject& object) override {
-    const ObjectMeta& meta = object.meta;
-    if (object.is_whole || HasOnlyMetadataToShow(object)) return object;
+  const StoredObject* Whole(const StoredObject* object) override {
+    const ObjectMeta& meta = object->meta;
+    if (object->is_whole || HasOnlyMetadataToShow(*object)) return object;
     const std::string place = AllContents() ? "" : meta.name_space;
     if (!by_path_.contains(meta.Path()) &&
         ++single_reads_[meta.resource.Path(place)] == kMostSingleReads) {
@@ -56,7 +56,7 @@ class LiveView final : public ClusterView {
     }
     const Presence found =
         Get(meta.resource.Group(), meta.resource.kind, meta.name_space, meta.name);
-    return found.object && found.object->meta.uid == meta.uid ? *found.object : object;
+    return found.object && found.object->meta.uid == meta.uid ? found.object : object;
   }
 
  private:

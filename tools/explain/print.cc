@@ -67,6 +67,7 @@ class TextWriter {
     }
     if (held.size() == names.size()) return FirstFew(names, names.size());
     std::vector<std::string> counts;
+    counts.reserve(kinds.size());
     for (const auto& [kind, count] : kinds) counts.push_back(fmt::format("{}: {}", kind, count));
     return fmt::format("{} ({}), such as {}", Count(held.size(), "object"), FirstFew(counts, 4),
                        FirstFew(std::span(names).first(2), 2));

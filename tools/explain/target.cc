@@ -51,8 +51,8 @@ Result<std::vector<Resource>> KindsNamed(const ClusterView& view, std::string_vi
 
 std::string WhyAbsent(ClusterView& view, const Resource& resource, std::string_view name_space,
                       std::string_view name) {
-  const std::string absent = DescribeObject(resource.kind, name_space, name) +
-                             (view.api() ? " does not exist" : " is not in the dump");
+  std::string absent = DescribeObject(resource.kind, name_space, name) +
+                       (view.api() ? " does not exist" : " is not in the dump");
   if (!resource.namespaced) return absent;
   const std::string_view home = HomeOf(resource);
   if (!home.empty() && view.Get(resource.Group(), resource.kind, home, name).object)

@@ -80,7 +80,7 @@ class ClusterView {
   virtual Presence Get(std::string_view group, std::string_view kind, std::string_view name_space,
                        std::string_view name) = 0;
   // With its spec and status, if they can be read.
-  virtual const StoredObject& Whole(const StoredObject& object) = 0;
+  virtual const StoredObject* Whole(const StoredObject* object) = 0;
 
   // Null if the kind cannot be read. One that the cluster does not serve has no objects.
   const StoredObjects* List(const KindQuery& query);
@@ -93,12 +93,13 @@ class ClusterView {
   std::map<std::string, std::string> unread;
 
  protected:
-  virtual std::optional<StoredObjects> ReadKind(const KindQuery& query) = 0;
-  virtual Contents ReadContents(const std::string& name_space) = 0;
   // Null until the cluster's have been asked for.
   const Contents* AllContents() const;
 
  private:
+  virtual std::optional<StoredObjects> ReadKind(const KindQuery& query) = 0;
+  virtual Contents ReadContents(const std::string& name_space) = 0;
+
   std::map<KindQuery, std::optional<StoredObjects>> lists_;
   std::map<std::pair<KindQuery, std::uintptr_t>, std::multimap<std::string, const StoredObject*>>
       indexes_;
