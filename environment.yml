@@ -1,4 +1,5 @@
-# The toolchain, libraries and test programs. `./dev` creates this environment in `.toolchain/`.
+# What the build and the demo need. `./dev` creates it in `.toolchain/`, and the environments in
+# tests/environments/ only for the commands that use them.
 name: clustermark
 channels:
   - conda-forge
@@ -6,6 +7,8 @@ channels:
 dependencies:
   # Build
   - gxx >=15,<16
+  # The oldest C library that the program runs with, as in RHEL 8
+  - sysroot_linux-64 2.28
   - cmake >=3.28,<5
   - ninja >=1.11,<2
   # Libraries
@@ -19,19 +22,11 @@ dependencies:
   - spdlog >=1.15,<2
   - yaml >=0.2.5,<0.3
   - yaml-cpp >=0.8,<0.9
-  # Tests and the demo
+  # The tests' libraries, which CMake looks for
   - gtest >=1.17,<2
   - gmock >=1.17,<2
   - rapidcheck >=2023.4
+  # The demo's control plane. `./dev` adds kubernetes-server.
   - etcd >=3.4.16,<4
   - jq >=1.7,<2
   - kubernetes-client >=1.34,<1.35
-  - kubernetes-server >=1.34,<1.35
-  - kubernetes-helm >=3.17,<5
-  # Peers in benchmarks
-  - opa >=1.0,<2
-  # Lint and fuzzing
-  - clang-tools >=22,<23
-  - clangxx >=22,<23
-  - compiler-rt >=22,<23
-  - shellcheck >=0.10,<1

@@ -81,8 +81,7 @@ void BenchExplain(ControlPlane& cluster, Random& random, std::size_t count) {
   std::ranges::replace(kinds, '\n', ',');
   PrintComparison(
       fmt::format("explain, namespace of {} objects", count),
-      Measure({{CLUSTERMARK_BINARY, "explain", "ns/" + name_space}, cluster.Environment()},
-              "culprit", 9),
+      Measure({{kBinary, "explain", "ns/" + name_space}, cluster.Environment()}, "culprit", 9),
       "kubectl get, all kinds",
       Measure({{"kubectl", "get", kinds, "-n", name_space}, cluster.Environment()}, "culprit", 9));
 }
@@ -117,7 +116,7 @@ void BenchExplainAll(Random& random, std::size_t namespaces, std::size_t count) 
   std::string kinds(Trim(cluster.Kubectl({"api-resources", "--verbs", "list", "-o", "name"}).out));
   std::ranges::replace(kinds, '\n', ',');
   const Cost ours =
-      Measure({{CLUSTERMARK_BINARY, "explain", "-A", "--stuck-after", "0"}, cluster.Environment()},
+      Measure({{kBinary, "explain", "-A", "--stuck-after", "0"}, cluster.Environment()},
               "example.com/culprit", 5);
   for (const std::string format : {"json", "wide"}) {
     PrintComparison(
@@ -133,7 +132,7 @@ void BenchAudit(ControlPlane& cluster, Random& random, std::size_t have, std::si
     machine = With(NewMachine(random, "GCP"), R"({"metadata": {"managedFields": null}})");
   cluster.CreateMany(machines.size(), [&](std::size_t i) { return machines[i]; });
   PrintComparison(fmt::format("audit, {} live Machines, one finding each", count),
-                  Measure({{CLUSTERMARK_BINARY, "audit", "-o", "json"}, cluster.Environment()},
+                  Measure({{kBinary, "audit", "-o", "json"}, cluster.Environment()},
                           fmt::format("{} warnings", count)),
                   "kubectl get -o json",
                   Measure({{"kubectl", "get", "machines.machine.openshift.io", "-A", "-o", "json"},

@@ -8,7 +8,7 @@ namespace clustermark::test {
 namespace {
 
 Program Ours(const std::string& command, const Arguments& more) {
-  return {Arguments{CLUSTERMARK_BINARY, command, "--infrastructure-name", kId} + more};
+  return {Arguments{kBinary, command, "--infrastructure-name", kId} + more};
 }
 
 void CompareCheck(const std::string& job, const std::string& path, std::size_t count, int runs) {
@@ -90,10 +90,10 @@ void BenchFleet(Random& random, std::size_t clusters, std::size_t reinstalled) {
       fmt::format("{} files of {} clusters, {} reinstalled", 100 * clusters, clusters, reinstalled);
   PrintComparison(
       "check, " + job,
-      Measure({{CLUSTERMARK_BINARY, "check", repo.Path()}},
+      Measure({{kBinary, "check", repo.Path()}},
               "`clustermark fix` can correct the ids in " + std::to_string(49 * reinstalled)),
       "opa eval", by_opa);
-  const Program fix = {{CLUSTERMARK_BINARY, "fix", repo.Path()}};
+  const Program fix = {{kBinary, "fix", repo.Path()}};
   PrintComparison("fix, " + job, Measure(fix, "add --yes"), "opa eval", by_opa);
   const Outcome written = Execute(fix.arguments + Arguments{"--yes"});
   if (!written.err.contains(fmt::format("in {} files", 49 * reinstalled)))
@@ -169,7 +169,7 @@ void BenchOrphans(Random& random, std::size_t count, std::size_t clusters) {
   for (const std::string format : {"text", "json"}) {
     PrintComparison(
         fmt::format("orphans, {} resources of {} clusters, as {}", count, clusters, format),
-        Measure({Arguments{CLUSTERMARK_BINARY, "orphans", "-o", format, "--inventory"} + files},
+        Measure({Arguments{kBinary, "orphans", "-o", format, "--inventory"} + files},
                 format == "text" ? fmt::format("{} orphaned", clusters / 2) : "\"orphaned\""),
         "jq length", by_jq);
   }

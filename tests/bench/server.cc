@@ -180,9 +180,8 @@ void BenchServer(Random& random) {
   const Arguments pair = {"--tls-cert-file", certificate, "--tls-private-key-file", key};
   Contender ours(
       [&](const std::string& port) {
-        return Arguments{
-                   CLUSTERMARK_BINARY, "serve",    "--infrastructure-name", kId, "--probe-listen",
-                   "127.0.0.1:0",      "--listen", "127.0.0.1:" + port} +
+        return Arguments{kBinary,       "serve",    "--infrastructure-name", kId, "--probe-listen",
+                         "127.0.0.1:0", "--listen", "127.0.0.1:" + port} +
                pair;
       },
       "/", context);

@@ -62,13 +62,13 @@ TEST(App, CompletesInBash) {
   EXPECT_EQ(MustRun({"bash", "-c",
                      R"(source <("$0" completion bash); COMP_WORDS=(x leaks --inv); COMP_CWORD=2
                                      _clustermark "$0"; echo "${COMPREPLY[@]}")",
-                     CLUSTERMARK_BINARY}),
+                     kBinary}),
             "--inventory\n");
 }
 
 TEST(App, WorksAsAKubectlPlugin) {
   const Scratch folder;
-  std::filesystem::create_symlink(CLUSTERMARK_BINARY, folder.Path("kubectl-clustermark"));
+  std::filesystem::create_symlink(kBinary, folder.Path("kubectl-clustermark"));
   const Arguments path = {"PATH=" + folder.Path() + ":" + clustermark::Environment("PATH")};
   EXPECT_THAT(Execute({"kubectl", "clustermark", "--version"}, "", path),
               Exits(0, "clustermark 0."));

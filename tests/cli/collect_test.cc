@@ -61,8 +61,8 @@ TEST(CollectOnAws, TheScriptClearsWhatTheForecastFound) {
                                             "/spec/persistentVolumeReclaimPolicy", "Retain"),
                                         BalancedService("web", ids[3])})
                                     .dump());
-  const Arguments collect = {CLUSTERMARK_BINARY,  "leaks", dump, "-o", "json", "--collect",
-                             folder.Path("cloud")};
+  const Arguments collect = {
+      kBinary, "leaks", dump, "-o", "json", "--collect", folder.Path("cloud")};
 
   EXPECT_THAT(Reported(Execute(collect, "", environment)),
               UnorderedElementsAre("deny will-leak " + ids[0], "deny will-leak " + ids[1],
@@ -92,7 +92,7 @@ class CollectOnGcp : public testing::Test {
   const Scratch folder;
   const std::string dump =
       folder.Write("dump.json", ListOf({Infrastructure(), GcpMachine("prod-x7k2p-a")}).dump());
-  const Arguments collect = {CLUSTERMARK_BINARY, "leaks", dump, "--collect", folder.Path("cloud")};
+  const Arguments collect = {kBinary, "leaks", dump, "--collect", folder.Path("cloud")};
   const Arguments reread = {"leaks", dump, "--inventory", folder.Path("cloud")};
 };
 

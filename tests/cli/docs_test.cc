@@ -25,8 +25,7 @@ TEST(Docs, EachCommandPrintsWhatIsShown) {
     const std::size_t end = block.find('\n');
     const std::string script =
         R"(cd "$1"; clustermark() { "$0" "$@"; }; )" + block.substr(2, end - 2);
-    EXPECT_EQ(Execute({"bash", "-c", script, CLUSTERMARK_BINARY, SOURCE_DIR}).out,
-              block.substr(end + 1));
+    EXPECT_EQ(Execute({"bash", "-c", script, kBinary, SOURCE_DIR}).out, block.substr(end + 1));
   }
 }
 

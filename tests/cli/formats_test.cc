@@ -10,8 +10,8 @@ Outcome Report(const std::string& format, const std::string& name = "worker",
                const std::string& file = "m.json") {
   const Scratch folder;
   folder.Write(file, Machine(kWrongId, "GCP", name).dump(2));
-  return Execute({"env", "-C", folder.Path(), CLUSTERMARK_BINARY, "check", "--infrastructure-name",
-                  kId, "-o", format, file});
+  return Execute({"env", "-C", folder.Path(), kBinary, "check", "--infrastructure-name", kId, "-o",
+                  format, file});
 }
 
 TEST(Formats, Json) {
@@ -52,7 +52,7 @@ TEST(Formats, SarifLocatesEachResultFromTheWorkingFolder) {
       {"./a/../a/m.json", "a/m.json"},
       {"-", "stdin"}};
   for (const auto& [path, uri] : cases) {
-    const Outcome outcome = Execute({"env", "-C", folder.Path(), CLUSTERMARK_BINARY, "check",
+    const Outcome outcome = Execute({"env", "-C", folder.Path(), kBinary, "check",
                                      "--infrastructure-name", kId, "-o", "sarif", path},
                                     text);
     EXPECT_EQ(json::parse(outcome.out)["runs"][0]["results"][0]["locations"][0]["physicalLocation"]

@@ -79,9 +79,9 @@ TEST(Kustomize, AnOverlayThatDoesNotRenderIsUnreadable) {
   const Repo repo(Files{{"kustomization.yaml", "resources: [absent.yaml]"}});
   EXPECT_THAT(repo.Clustermark(kCheck + Arguments{"--kustomize", "."}),
               AllOf(Exits(2, "kustomization.yaml: error: `k"), Exits(2, "absent.yaml")));
-  EXPECT_THAT(repo.Run(Arguments{"PATH=/nowhere", CLUSTERMARK_BINARY} + kCheck +
-                       Arguments{"--kustomize", "."}),
-              Exits(2, "needs kustomize, kubectl or oc"));
+  EXPECT_THAT(
+      repo.Run(Arguments{"PATH=/nowhere", kBinary} + kCheck + Arguments{"--kustomize", "."}),
+      Exits(2, "needs kustomize, kubectl or oc"));
 }
 
 }  // namespace

@@ -69,8 +69,8 @@ TEST(Mutate, AMapOfManyKeysTakesLinearTime) {
   std::string text = kManifest + "status:\n";
   for (int i = 0; i < 300'000; ++i) text += fmt::format("  key-{:06}: a\n", i);
   // Comparing each key with all before it would take minutes.
-  const Outcome outcome = Execute(
-      {"timeout", "90", CLUSTERMARK_BINARY, "mutate", "--infrastructure-name", kId, "-"}, text);
+  const Outcome outcome =
+      Execute({"timeout", "90", kBinary, "mutate", "--infrastructure-name", kId, "-"}, text);
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(outcome.out.ends_with("  key-299999: a\n"));
 }

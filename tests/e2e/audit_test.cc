@@ -100,8 +100,7 @@ TEST_F(Audit, BackfillMarksOnlyWhatIsOursAndLeaksReadsTheCluster) {
 
   EXPECT_THAT(cluster.Clustermark({"backfill"}), Exits(0, "=owned to 3 objects"));
   for (const char* output : {">&-", ">/dev/full"}) {
-    EXPECT_THAT(Execute({"bash", "-c", fmt::format(R"("$0" backfill --yes {})", output),
-                         CLUSTERMARK_BINARY},
+    EXPECT_THAT(Execute({"bash", "-c", fmt::format(R"("$0" backfill --yes {})", output), kBinary},
                         "", cluster.Environment()),
                 Exits(2, "nothing was changed"));
   }

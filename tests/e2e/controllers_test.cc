@@ -97,7 +97,7 @@ TEST_F(Controllers, TheRunbookReplacesAMislabelledSet) {
   ASSERT_THAT(Execute({"bash", "-eo", "pipefail", "-c",
                        R"(cd "$1"; oc() { kubectl "$@"; }; clustermark() { "$0" "$@"; }; )" +
                            ReplaceAll(steps, "NAME", "prod-b2c8d-workers"),
-                       CLUSTERMARK_BINARY, folder.Path()},
+                       kBinary, folder.Path()},
                       "", cluster.Environment()),
               Exits(0, "created"));
   EXPECT_FALSE(cluster.Exists(old_set));

@@ -35,9 +35,8 @@ TEST_F(Explain, AnAddOnIsNamedAndItsNamespaceGoesAfterTheGivenCommand) {
   const json report = json::parse(cluster.Clustermark({"explain", "ns/spoke", "-o", "json"}).out);
   const std::string command = report.at("/contents/0/finalizers/0/release"_json_pointer);
   const auto run = [&](const std::string& more) {
-    return Execute(
-        {"bash", "-c", R"(clustermark() { "$0" "$@"; }; )" + command + more, CLUSTERMARK_BINARY},
-        "", cluster.Environment());
+    return Execute({"bash", "-c", R"(clustermark() { "$0" "$@"; }; )" + command + more, kBinary},
+                   "", cluster.Environment());
   };
   EXPECT_THAT(run(""), AllOf(Exits(0, "May leak: whatever the hook"), Exits(0, "add --yes")));
   EXPECT_TRUE(cluster.Exists(add_on));

@@ -83,7 +83,7 @@ TEST_F(Install, DoctorNamesEachPlantedFault) {
               AllOf(Exits(0, "bad Machine: denied"), Exits(0, "trusted by every caBundle")));
 
   const Scratch other;
-  MustRun({CLUSTERMARK_BINARY, "certs", "--dir", other.Path(), "--days", "3"});
+  MustRun({kBinary, "certs", "--dir", other.Path(), "--days", "3"});
   Edit(Registration("Mutating"), "/webhooks/0/clientConfig/caBundle",
        EncodeBase64(Slurp(other.Path("ca.crt"))));
   Edit(Registration("Validating"), "/webhooks/0/matchConditions", json::array());

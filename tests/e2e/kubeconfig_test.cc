@@ -13,7 +13,7 @@ namespace {
 class Kubeconfigs : public OnCluster {
  protected:
   static Outcome Ask(const std::string& kubeconfig, const Arguments& more = {}) {
-    return Execute(Arguments{CLUSTERMARK_BINARY, "leaks"} + more, "", {"KUBECONFIG=" + kubeconfig});
+    return Execute(Arguments{kBinary, "leaks"} + more, "", {"KUBECONFIG=" + kubeconfig});
   }
 
   const testing::Matcher<Outcome> works = Exits(0, kMark);

@@ -315,8 +315,8 @@ class StuckCatalogue : public OnCluster {
         // The API server takes a moment to drop a webhook, or to see a new namespace.
         EXPECT_TRUE(Eventually(
             [&] {
-              return Execute({"bash", "-c", script, CLUSTERMARK_BINARY}, "", cluster.Environment())
-                         .status == 0;
+              return Execute({"bash", "-c", script, kBinary}, "", cluster.Environment()).status ==
+                     0;
             },
             10s))
             << command;

@@ -234,7 +234,7 @@ TEST_F(Teardown, AChildKindOfAnotherScopeIsNeverSearched) {
 
 TEST_F(Teardown, TwoReplicasNeverTakeASuccessorOfTheSameName) {
   constexpr int kNames = 4;
-  constexpr int kRoundsEach = kIsSanitized ? 50 : 500;
+  static const int kRoundsEach = kIsSanitized ? 50 : 500;
   Installation installation(cluster, Values(Tenants("default")));
   const std::array pods = {installation.RunPod(), installation.RunPod()};
   std::atomic<int> lost = 0;

@@ -62,7 +62,7 @@ class ServerReload : public testing::Test {
 TEST_F(ServerReload, ARenewedPairIsServedWithNoFailedRequest) {
   const Webhook webhook({kGiven, folder.Path("first")});
   Load load(webhook, 4);
-  MustRun({CLUSTERMARK_BINARY, "certs", "--renew", "--days", "2", "--dir", folder.Path("first")});
+  MustRun({kBinary, "certs", "--renew", "--days", "2", "--dir", folder.Path("first")});
   EXPECT_TRUE(Serves(webhook, "first/tls.crt"));
   load.Stop();
   EXPECT_EQ(load.failed, 0);

@@ -22,7 +22,7 @@ ControlPlane::~ControlPlane() {
 
 void ControlPlane::Do(const Arguments& action) const {
   MustRun(Arguments{InSource("tests/scripts/control-plane"), Path("")} + action, "",
-          {"CLUSTERMARK=" CLUSTERMARK_BINARY});
+          {"CLUSTERMARK=" + kBinary});
 }
 
 void ControlPlane::AddKinds(const std::string& lines) {
@@ -58,7 +58,7 @@ Outcome ControlPlane::Apply(const json& object, const Arguments& more) const {
 }
 
 Outcome ControlPlane::Clustermark(const Arguments& arguments) const {
-  return Execute(Arguments{CLUSTERMARK_BINARY} + arguments, "", Environment());
+  return Execute(Arguments{kBinary} + arguments, "", Environment());
 }
 
 std::string ControlPlane::PathOf(const json& object, bool collection) const {

@@ -119,7 +119,7 @@ std::string MustRun(const Arguments& arguments, std::string_view input,
 }
 
 Outcome Clustermark(const Arguments& arguments, std::string_view input) {
-  return Execute(Arguments{CLUSTERMARK_BINARY} + arguments, input);
+  return Execute(Arguments{kBinary} + arguments, input);
 }
 
 }  // namespace clustermark::test

@@ -16,6 +16,11 @@ namespace clustermark::test {
 using namespace std::chrono_literals;
 using Arguments = std::vector<std::string>;
 
+// A sanitizer multiplies a program's memory, and slows it too much for the largest inputs.
+inline const bool kIsSanitized = !Environment("CLUSTERMARK_SANITIZED").empty();
+inline const std::string kBinary =
+    kIsSanitized ? Environment("CLUSTERMARK_SANITIZED") : BUILT_BINARY;
+
 template <typename T, typename Error>
 T Must(std::expected<T, Error> result) {
   if (result) return *std::move(result);

@@ -130,7 +130,7 @@ Outcome Repo::Run(const Arguments& command, std::string_view input) const {
 }
 
 Outcome Repo::Clustermark(const Arguments& arguments, std::string_view input) const {
-  return Run(Arguments{CLUSTERMARK_BINARY} + arguments, input);
+  return Run(Arguments{kBinary} + arguments, input);
 }
 
 Strings Repo::Findings(const Arguments& arguments) const {

@@ -27,13 +27,6 @@ using testing::UnorderedElementsAre;
 inline const std::string kLabelField =
     R"(metadata.labels["machine.openshift.io/cluster-api-cluster"])";
 
-// A sanitizer multiplies a program's memory, and slows it too much for the largest inputs.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-inline constexpr bool kIsSanitized = true;
-#else
-inline constexpr bool kIsSanitized = false;
-#endif
-
 inline void PrintTo(const Outcome& outcome, std::ostream* out) {
   *out << "status " << outcome.status << "\n" << outcome.out << outcome.err;
 }

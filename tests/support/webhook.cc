@@ -10,12 +10,12 @@
 namespace clustermark::test {
 
 void IssueInto(const std::string& folder) {
-  MustRun({CLUSTERMARK_BINARY, "certs", "--dir", folder, "--host", "127.0.0.1"});
+  MustRun({kBinary, "certs", "--dir", folder, "--host", "127.0.0.1"});
 }
 
 Webhook::Webhook(Options options) {
   if (options.tls_folder.empty()) IssueInto(options.tls_folder = scratch_.Path("tls"));
-  Arguments arguments = Arguments{CLUSTERMARK_BINARY, "serve"} + options.arguments;
+  Arguments arguments = Arguments{kBinary, "serve"} + options.arguments;
   const std::map<std::string, std::string> defaults = {
       {"--listen", "127.0.0.1:0"},
       {"--probe-listen", "127.0.0.1:0"},

@@ -1,5 +1,5 @@
-# AWS's own command line, and an emulator for it to call. Only `./dev test` fetches them.
-name: clustermark-clouds
+# AWS's own command line with an emulator for it to call, and pre-commit.
+name: clustermark-test
 channels:
   - conda-forge
   - nodefaults
@@ -8,3 +8,4 @@ dependencies:
   - flask >=3,<4
   - flask-cors >=4
   - moto >=5.1,<6
+  - pre-commit >=3.5,<5

@@ -1,0 +1,7 @@
+# The peer in benchmarks.
+name: clustermark-bench
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - opa >=1.0,<2
