@@ -34,6 +34,18 @@ function(clustermark_uses target visibility)
   endforeach()
 endfunction()
 
+# Compiles the sources of each folder as one file, so that the templates which they share are
+# instantiated once. That halves a cold build; a folder's file-local names must then differ.
+function(clustermark_batch target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  foreach(source ${ARGN})
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(RELATIVE_PATH folder)
+    string(MAKE_C_IDENTIFIER "${folder}" group)
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
+endfunction()
+
 # One static library for a folder. Its include path holds only links to itself and to the folders
 # that it uses, so any other include fails to compile.
 function(clustermark_library name)
@@ -42,6 +54,7 @@ function(clustermark_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cc")
   list(FILTER sources EXCLUDE REGEX "/main.cc$")
   add_library(clustermark_${name} STATIC ${sources})
+  clustermark_batch(clustermark_${name} ${sources})
   set(view "${PROJECT_BINARY_DIR}/views/${name}")
   file(MAKE_DIRECTORY "${view}")
   file(CREATE_LINK "${folder}" "${view}/${name}" SYMBOLIC)

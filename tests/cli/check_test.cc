@@ -6,7 +6,7 @@
 #include "tests/support/repository.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::check_test {
 namespace {
 
 const Arguments kCheck = {"check", "--infrastructure-name", kId};
@@ -224,4 +224,4 @@ TEST(Check, AFolderIsReadOnceUnderItsOwnName) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::check_test

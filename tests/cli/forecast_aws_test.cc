@@ -3,7 +3,7 @@
 #include "tests/support/listings.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::forecast_aws_test {
 namespace {
 
 using testing::IsSupersetOf;
@@ -292,4 +292,4 @@ TEST(ForecastOnAws, TheIssuerGivesTheNameOfCcoctlsIdentities) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::forecast_aws_test

@@ -2,7 +2,7 @@
 #include "tests/support/listings.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::forecast_azure_test {
 namespace {
 
 const std::string kGroups = "/subscriptions/0000/resourceGroups/";
@@ -159,4 +159,4 @@ TEST(OrphansOnAzure, TheRegionGivesTheCloudsName) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::forecast_azure_test

@@ -2,7 +2,7 @@
 #include "tests/support/listings.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::forecast_gcp_test {
 namespace {
 
 const std::string kProject = "https://www.googleapis.com/compute/v1/projects/prod-project/";
@@ -168,4 +168,4 @@ TEST(ForecastOnGcp, AnEmptyListingProvesNothing) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::forecast_gcp_test

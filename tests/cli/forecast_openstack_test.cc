@@ -2,7 +2,7 @@
 #include "tests/support/listings.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::forecast_openstack_test {
 namespace {
 
 const json kTags = {"openshiftClusterID=prod-x7k2p"};
@@ -185,4 +185,4 @@ TEST(OrphansOnOpenStack, AnEmptyListingIsKnownByItsFilesName) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::forecast_openstack_test

@@ -5,7 +5,7 @@
 #include "tests/support/listings.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::forecast_vsphere_test {
 namespace {
 
 const std::string kWorker = "prod-x7k2p-worker-0-a";
@@ -172,4 +172,4 @@ TEST(OrphansOnVSphere, ATagThatWasNotListedIsNotCalledMissing) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::forecast_vsphere_test

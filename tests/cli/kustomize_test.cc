@@ -1,7 +1,7 @@
 #include "tests/support/repository.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::kustomize_test {
 namespace {
 
 const Arguments kCheck = {"check", "--infrastructure-name", kId};
@@ -85,4 +85,4 @@ TEST(Kustomize, AnOverlayThatDoesNotRenderIsUnreadable) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::kustomize_test

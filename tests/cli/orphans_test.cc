@@ -4,7 +4,7 @@
 #include "tests/support/listings.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::orphans_test {
 namespace {
 
 const std::string kOld = "old-b2c4d";
@@ -260,4 +260,4 @@ TEST(Orphans, NoMetadataIsWrittenThatWouldTakeALiveClustersVolume) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::orphans_test

@@ -2,7 +2,7 @@
 #include "tests/support/repository.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::wrapped_test {
 namespace {
 
 const std::string kLookup = R"((lookup "config.openshift.io/v1" "Infrastructure" "" "cluster"))";
@@ -110,4 +110,4 @@ TEST(Wrapped, ASyncSetsPatchIsUnchecked) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::wrapped_test

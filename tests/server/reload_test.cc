@@ -2,7 +2,7 @@
 #include "tests/support/load.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::reload_test {
 namespace {
 
 namespace fs = std::filesystem;
@@ -155,4 +155,4 @@ TEST(ServerTls, AClientCaAdmitsOnlyItsCertificates) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::reload_test

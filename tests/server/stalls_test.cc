@@ -6,7 +6,7 @@
 #include "tests/support/load.h"
 #include "tests/support/test.h"
 
-namespace clustermark::test {
+namespace clustermark::test::stalls_test {
 namespace {
 
 const Arguments kGiven = {"--infrastructure-name", kId};
@@ -138,4 +138,4 @@ TEST(ServerDrain, AnswersEverythingAndExitsCleanly) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::stalls_test

@@ -5,18 +5,16 @@
 namespace clustermark {
 namespace {
 
-constexpr auto kNone = std::string_view::npos;
-
 // An anchor before the value, whose aliases would carry a change to fields that are no labels.
 bool FeedsOtherFields(std::string_view before_value, std::string_view text) {
   const std::size_t sign = before_value.find('&');
-  if (sign == kNone) return false;
+  if (sign == std::string_view::npos) return false;
   const std::string_view name = before_value.substr(sign + 1);
   const std::string alias = fmt::format("*{}", name.substr(0, name.find_first_of(" \t\r\n")));
   // An alias comes after its anchor, in the same document.
   text.remove_prefix(before_value.data() - text.data());
   text = text.substr(0, text.find("\n---"));
-  for (auto at = text.find(alias); at != kNone; at = text.find(alias, at + 1)) {
+  for (auto at = text.find(alias); at != std::string_view::npos; at = text.find(alias, at + 1)) {
     const std::size_t next = at + alias.size();
     if (next < text.size() && !std::string_view(" \t\r\n,]}").contains(text[next])) continue;
     const std::size_t colon = text.find_last_not_of(" :\"'", at - 1);
@@ -29,9 +27,12 @@ bool FeedsOtherFields(std::string_view before_value, std::string_view text) {
 // Where the value is in its field's text, which ends with it or with its closing quote.
 std::size_t FindValue(std::string_view field, std::string_view value) {
   const std::size_t at = field.rfind(value);
-  if (at == kNone || !IsOneOf(Trim(field.substr(at + value.size())), {"", "'", "\""})) return kNone;
+  if (at == std::string_view::npos ||
+      !IsOneOf(Trim(field.substr(at + value.size())), {"", "'", "\""}))
+    return std::string_view::npos;
   // Not the end of an alias's name.
-  return at == 0 || std::string_view(" \t\r\n'\"").contains(field[at - 1]) ? at : kNone;
+  return at == 0 || std::string_view(" \t\r\n'\"").contains(field[at - 1]) ? at
+                                                                           : std::string_view::npos;
 }
 
 // The text that is replaced must be found again in the file's own encoding.
@@ -60,7 +61,7 @@ void PlanLabelRepairs(Document& document, const FieldPath& at, std::string_view 
     const auto [start, end] = document.ExtentOf(at / entry.finding.field);
     const std::string_view field = text.substr(start, end - start);
     const std::size_t offset = FindValue(field, wrong);
-    if (offset != kNone && IsPlainAtBothEnds(wrong) &&
+    if (offset != std::string_view::npos && IsPlainAtBothEnds(wrong) &&
         !FeedsOtherFields(field.substr(0, offset), text)) {
       substitutions.emplace_back(start + offset, wrong, ids.id());
     }

@@ -7,8 +7,6 @@
 namespace clustermark {
 namespace {
 
-constexpr auto kNone = std::string_view::npos;
-
 // Each is the remedy where `fix` must not simply replace the id.
 constexpr std::string_view kNoCluster =
     "This file belongs to no cluster: correct it by hand, or give its path an id under `clusters` "
@@ -65,15 +63,16 @@ std::string_view ObstacleIn(const Object& object, std::string_view file, std::st
 // For a template, by the indentation below each line that has the key.
 std::vector<Extent> ProviderSpecsIn(std::string_view text) {
   std::vector<Extent> extents;
-  std::size_t depth = kNone;
+  std::size_t depth = std::string_view::npos;
   for (const std::string_view line : Split(text, '\n')) {
     const std::string_view code = Trim(line);
     const std::size_t start = line.data() - text.data();
     const std::size_t indent = line.find_first_not_of(' ');
     if (code.empty() || code.starts_with('#') || code.starts_with('{')) continue;
-    if (depth != kNone && indent > depth) {
+    if (depth != std::string_view::npos && indent > depth) {
       extents.back().end = start + line.size();
-    } else if (depth = code.starts_with("providerSpec:") ? indent : kNone; depth != kNone) {
+    } else if (depth = code.starts_with("providerSpec:") ? indent : std::string_view::npos;
+               depth != std::string_view::npos) {
       extents.push_back({start, start + line.size()});
     }
   }
@@ -85,7 +84,8 @@ FieldPath TargetOf(Json operation) {
   FieldPath path;
   for (const std::string_view step : Split(operation["path"].Text().substr(1), '/')) {
     std::string key(step);
-    for (auto at = key.find("~1"); at != kNone; at = key.find("~1", at)) key.replace(at, 2, "/");
+    for (auto at = key.find("~1"); at != std::string_view::npos; at = key.find("~1", at))
+      key.replace(at, 2, "/");
     path = path / key;
   }
   return path;

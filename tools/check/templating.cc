@@ -6,8 +6,6 @@
 namespace clustermark {
 namespace {
 
-constexpr auto kNone = std::string_view::npos;
-
 std::string_view FirstWord(std::string_view text) {
   const auto is_in_word = [](unsigned char c) { return c == '_' || std::isalnum(c); };
   const std::string_view rest = text.substr(text.starts_with('$') ? 1 : 0);
@@ -20,13 +18,14 @@ std::pair<std::string_view, std::optional<std::string_view>> TakeAction(std::str
                                                                         std::string_view open,
                                                                         std::string_view close) {
   const std::size_t start = text.find(open);
-  std::size_t end = start == kNone ? kNone : text.find(close, start);
+  std::size_t end =
+      start == std::string_view::npos ? std::string_view::npos : text.find(close, start);
   // The hub's expression can be inside the managed cluster's.
-  while (end != kNone && end > start + 5 && text.substr(0, end).ends_with("hub") &&
+  while (end != std::string_view::npos && end > start + 5 && text.substr(0, end).ends_with("hub") &&
          !text.substr(start).starts_with("{{hub") && !text.substr(start).starts_with("{{- hub")) {
     end = text.find(close, end + close.size());
   }
-  if (end == kNone) return {std::exchange(text, {}), std::nullopt};
+  if (end == std::string_view::npos) return {std::exchange(text, {}), std::nullopt};
   const std::string_view all = std::exchange(text, text.substr(end + close.size()));
   return {all.substr(0, start), all.substr(start + open.size(), end - start - open.size())};
 }
@@ -42,7 +41,8 @@ TemplateMask::Meaning TemplateMask::ValueOf(std::string_view expression) const {
   }
   if (expression.contains("infrastructureName")) return Meaning::kId;
   bool is_fact = expression.contains("\"Infrastructure\"");
-  for (auto at = expression.find('$'); at != kNone; at = expression.find('$', at + 1)) {
+  for (auto at = expression.find('$'); at != std::string_view::npos;
+       at = expression.find('$', at + 1)) {
     const auto variable = variables_.find(FirstWord(expression.substr(at)));
     if (variable == variables_.end()) continue;
     if (variable->second == Meaning::kId) return Meaning::kId;
@@ -85,9 +85,9 @@ std::string TemplateMask::OfText(std::string_view text) {
     if (!action) break;
     line += std::ranges::count(literal, '\n');
     const std::size_t last = literal.find_last_not_of(" \t");
-    if (last != kNone) starts_line = literal[last] == '\n';
+    if (last != std::string_view::npos) starts_line = literal[last] == '\n';
     const std::size_t next = text.find_first_not_of(" \t");
-    const bool ends_line = next == kNone || text[next] == '\n';
+    const bool ends_line = next == std::string_view::npos || text[next] == '\n';
 
     const Meaning meaning = Read(*action);
     const bool is_block = ends_line && (meaning == Meaning::kFact || meaning == Meaning::kUnknown);

@@ -20,7 +20,7 @@ std::string PluralOf(std::string_view kind) {
   return name + "s";
 }
 
-std::vector<std::string> NamesOf(const Resource& resource) {
+std::vector<std::string> SpellingsOf(const Resource& resource) {
   std::vector<std::string> names = {Lowercase(resource.kind), resource.plural};
   const std::map<std::string_view, const char*> short_names = {{"ConfigMap", "cm"},
                                                                {"CustomResourceDefinition", "crd"},
@@ -118,7 +118,7 @@ class DumpView final : public ClusterView {
         // A must-gather holds some objects both alone and in a list.
         if (!by_key_.try_emplace(object.Key(), &object).second) continue;
         StoredObjects& of_kind = by_kind_[{group, resource.kind}];
-        if (of_kind.empty()) discovery_.kinds.push_back({resource, NamesOf(resource)});
+        if (of_kind.empty()) discovery_.kinds.push_back({resource, SpellingsOf(resource)});
         of_kind.push_back(&object);
         if (resource.namespaced)
           by_kind_[{group, resource.kind, object.meta.name_space}].push_back(&object);

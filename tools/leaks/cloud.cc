@@ -93,4 +93,11 @@ std::string BalancerName(std::string_view service_uid) {
   return name.substr(0, 32);
 }
 
+std::vector<Field> ItemsOrSelf(const Field& listing) {
+  std::vector<Field> items;
+  for (Field item : listing.Items()) items.push_back(std::move(item));
+  if (!listing.value.IsArray()) items.push_back(listing);
+  return items;
+}
+
 }  // namespace clustermark

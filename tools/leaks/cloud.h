@@ -196,4 +196,7 @@ std::string_view CcoctlName(const Cluster& cluster);
 // The name that cloud controllers give to a Service's balancer. Empty without a uid.
 std::string BalancerName(std::string_view service_uid);
 
+// A CLI prints a list, or for a `show` the one resource.
+std::vector<Field> ItemsOrSelf(const Field& listing);
+
 }  // namespace clustermark

@@ -3,7 +3,7 @@
 namespace clustermark {
 namespace {
 
-std::string Escape(std::string_view text, std::string_view special) {
+std::string EscapeCommand(std::string_view text, std::string_view special) {
   std::string escaped;
   for (const char c : Printable(text)) {
     escaped += special.contains(c) ? fmt::format("%{:02X}", c) : std::string(1, c);
@@ -14,9 +14,9 @@ std::string Escape(std::string_view text, std::string_view special) {
 std::string Command(std::string_view level, std::string_view title, std::string_view file,
                     Position position, std::string_view message) {
   std::string command = fmt::format("::{} ", level);
-  if (!file.empty()) command += fmt::format("file={},", Escape(file, "%:,"));
+  if (!file.empty()) command += fmt::format("file={},", EscapeCommand(file, "%:,"));
   if (position.line != 0) command += fmt::format("line={},col={},", position.line, position.column);
-  return command + fmt::format("title={}::{}\n", title, Escape(message, "%"));
+  return command + fmt::format("title={}::{}\n", title, EscapeCommand(message, "%"));
 }
 
 }  // namespace

@@ -10,7 +10,7 @@ namespace {
 
 using enum TestCase::Outcome;
 
-std::string Escape(std::string_view text) {
+std::string EscapeXml(std::string_view text) {
   std::string escaped;
   for (const char c : Printable(text)) {
     escaped += std::string_view("<>&\"").contains(c) ? fmt::format("&#{};", static_cast<int>(c))
@@ -21,14 +21,14 @@ std::string Escape(std::string_view text) {
 
 std::string Element(const TestCase& test) {
   const std::string start = fmt::format(R"(    <testcase classname="{}" name="{}")",
-                                        Escape(test.group), Escape(test.name));
+                                        EscapeXml(test.group), EscapeXml(test.name));
   if (test.lines.empty()) return start + "/>\n";
   constexpr std::array kTags = {"system-out", "failure", "error", "skipped"};
   const char* const tag = kTags.at(std::to_underlying(test.outcome));
   std::string body;
-  for (const std::string& line : test.lines) body += Escape(line) + "\n";
+  for (const std::string& line : test.lines) body += EscapeXml(line) + "\n";
   const std::string message =
-      test.outcome == kPassed ? "" : fmt::format(R"( message="{}")", Escape(test.lines.front()));
+      test.outcome == kPassed ? "" : fmt::format(R"( message="{}")", EscapeXml(test.lines.front()));
   return fmt::format("{}>\n      <{}{}>{}</{}>\n    </testcase>\n", start, tag, message, body, tag);
 }
 
@@ -46,7 +46,7 @@ std::string JunitSuite(std::string_view name, std::span<const TestCase> cases,
       name, cases.size(), count(kFailure), count(kError), count(kSkipped));
   if (!properties.empty()) xml += "    <properties>\n";
   for (const auto& [key, value] : properties) {
-    xml += fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", key, Escape(value));
+    xml += fmt::format("      <property name=\"{}\" value=\"{}\"/>\n", key, EscapeXml(value));
   }
   if (!properties.empty()) xml += "    </properties>\n";
   for (const TestCase& test : cases) xml += Element(test);

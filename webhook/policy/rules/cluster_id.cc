@@ -122,7 +122,7 @@ void CheckClusterApi(const Subject& subject, const AddFinding& add) {
   }
 }
 
-void Check(const Subject& subject, const AddFinding& add) {
+void CheckClusterId(const Subject& subject, const AddFinding& add) {
   const Kind kind = subject.object.kind();
   if (kind == Kind::kMachine) CheckMachine(subject, add);
   if (kind == Kind::kMachineSet || kind == Kind::kControlPlaneMachineSet) CheckSet(subject, add);
@@ -137,7 +137,7 @@ Rule ClusterIdRule() {
           .scopes = kAnyObject,
           .reads = {"metadata.labels", "spec.authoritativeAPI", "spec.clusterName", "spec.selector",
                     "spec.template"},
-          .check = Check,
+          .check = CheckClusterId,
           .implies_foreign = true};
 }
 

@@ -22,7 +22,7 @@ std::string ReasonToKeep(const CloudFacts& facts) {
                                                              : "does not seem to be the cluster's";
 }
 
-void Check(const CloudFacts& facts, const AddFinding& add) {
+void CheckCollateral(const CloudFacts& facts, const AddFinding& add) {
   // Whoever clears a block would lose what is to be kept, unless told.
   const bool is_at_risk = facts.fate == Fate::kBlocks && !facts.retained_by.empty();
   if (facts.fate != Fate::kDeleted && !is_at_risk) return;
@@ -44,7 +44,7 @@ Rule CollateralRule() {
   return {.id = "collateral",
           .summary = "Destroy must delete nothing that is to be kept, or is not the cluster's",
           .scopes = kCloud,
-          .check_cloud = Check};
+          .check_cloud = CheckCollateral};
 }
 
 }  // namespace clustermark

@@ -6,7 +6,7 @@ namespace clustermark {
 
 namespace {
 
-void Check(const Subject& subject, const AddFinding& add) {
+void CheckDestroyBlocker(const Subject& subject, const AddFinding& add) {
   for (const Platform::Blocker& blocker : subject.platform.blockers) {
     subject.object.ProviderSpec().Select(blocker.field, [&](const Field& field) {
       if (!blocker.blocks(field.value)) return;
@@ -29,7 +29,7 @@ Rule DestroyBlockerRule() {
           .summary = "Instances and disks must go when they are deleted",
           .scopes = kAnyObject,
           .reads = {"spec.providerSpec", "spec.template"},
-          .check = Check};
+          .check = CheckDestroyBlocker};
 }
 
 }  // namespace clustermark

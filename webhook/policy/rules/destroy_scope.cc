@@ -5,7 +5,7 @@
 namespace clustermark {
 namespace {
 
-std::string Remedy(std::string_view wanted, const Subject& subject) {
+std::string DestroyScopeRemedy(std::string_view wanted, const Subject& subject) {
   return subject.live && subject.object.kind() == Kind::kMachine
              ? fmt::format("Replace the Machine with one that has {}, or delete it before destroy.",
                            wanted)
@@ -19,7 +19,7 @@ Field NamePrefix(const Object& object) {
                                                         : object.NameField();
 }
 
-void Check(const Subject& subject, const AddFinding& add) {
+void CheckDestroyScope(const Subject& subject, const AddFinding& add) {
   const Field provider_spec = subject.object.ProviderSpec();
   if (!provider_spec.value.IsObject()) return;
 
@@ -36,7 +36,8 @@ void Check(const Subject& subject, const AddFinding& add) {
                                      Quote(searched->second));
       finding->consequence =
           "Destroy does not look there, so the instance would outlive the cluster.";
-      finding->remedy = Remedy(fmt::format("{} {}", scope.noun, Quote(searched->second)), subject);
+      finding->remedy =
+          DestroyScopeRemedy(fmt::format("{} {}", scope.noun, Quote(searched->second)), subject);
     });
   }
 
@@ -49,7 +50,7 @@ void Check(const Subject& subject, const AddFinding& add) {
     finding->consequence =
         fmt::format("On {} destroy finds instances by name, so this one would outlive the cluster.",
                     subject.platform.name);
-    finding->remedy = Remedy("a name that contains the id", subject);
+    finding->remedy = DestroyScopeRemedy("a name that contains the id", subject);
   }
 }
 
@@ -60,7 +61,7 @@ Rule DestroyScopeRule() {
           .summary = "Instances must be where destroy looks",
           .scopes = kAnyObject,
           .reads = {"spec.machineNamePrefix", "spec.providerSpec", "spec.template"},
-          .check = Check};
+          .check = CheckDestroyScope};
 }
 
 }  // namespace clustermark

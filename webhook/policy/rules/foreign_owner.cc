@@ -19,7 +19,7 @@ std::string_view Consequence(const Claim& claim, bool counts) {
   return "Destroying that cluster would delete it.";
 }
 
-std::string Remedy(const Claim& claim, bool counts, const Subject& subject) {
+std::string ForeignOwnerRemedy(const Claim& claim, bool counts, const Subject& subject) {
   if (counts && subject.live && subject.object.kind() == Kind::kMachine) {
     return "Do not add the mark. If it is already stored, replace the Machine with one that lacks "
            "it.";
@@ -43,7 +43,7 @@ void CheckTags(const Field& tags, Shape shape, std::span<const std::string_view>
     finding->problem = fmt::format("says that cluster {} owns it, but this cluster's id is {}",
                                    Quote(claim.owner), Quote(subject.cluster.id));
     finding->consequence = Consequence(claim, counts);
-    finding->remedy = Remedy(claim, counts, subject);
+    finding->remedy = ForeignOwnerRemedy(claim, counts, subject);
     finding->wrong_id = claim.owner;
   });
 }
@@ -69,7 +69,7 @@ void CheckPassedOnTags(const Subject& subject, const AddFinding& add) {
   }
 }
 
-void Check(const Subject& subject, const AddFinding& add) {
+void CheckForeignOwner(const Subject& subject, const AddFinding& add) {
   const Object& object = subject.object;
   if (object.kind() == Kind::kOther && !object.MakesCloudResources()) return;
   CheckTags(object.Labels(), Shape::kMap, {}, subject, add);
@@ -87,7 +87,7 @@ void Check(const Subject& subject, const AddFinding& add) {
   }
 }
 
-void CheckCloud(const CloudFacts& facts, const AddFinding& add) {
+void CheckForeignOwnerInCloud(const CloudFacts& facts, const AddFinding& add) {
   // Clusters may share a network that one of them owns.
   if (!facts.ownership.marked && (!facts.dependency || facts.ownership.is_infrastructure)) return;
   const auto report = [&](std::string_view owner, const std::string& sign, std::string remedy,
@@ -120,8 +120,8 @@ Rule ForeignOwnerRule() {
           .summary = "Nothing may carry another cluster's owned mark",
           .scopes = kAnyObject | kCloud,
           .reads = {"metadata.labels", "spec.providerSpec", "spec.template"},
-          .check = Check,
-          .check_cloud = CheckCloud,
+          .check = CheckForeignOwner,
+          .check_cloud = CheckForeignOwnerInCloud,
           .implies_foreign = true};
 }
 

@@ -5,7 +5,7 @@
 namespace clustermark {
 namespace {
 
-void Check(const Subject& subject, const AddFinding& add) {
+void CheckMissingFinalizer(const Subject& subject, const AddFinding& add) {
   for (const Edit& edit : subject.existing.missing) {
     // The Machine controller withholds its finalizer from an invalid Machine on purpose.
     if (!edit.IsFinalizer() || edit.kind == EditKind::kControllerFinalizer) continue;
@@ -25,7 +25,7 @@ Rule MissingFinalizerRule() {
           .summary = "Existing objects should carry their owner's finalizer",
           .scopes = kExisting,
           .reads = {"metadata.finalizers"},
-          .check = Check};
+          .check = CheckMissingFinalizer};
 }
 
 }  // namespace clustermark

@@ -5,7 +5,7 @@
 namespace clustermark {
 namespace {
 
-void Check(const Subject& subject, const AddFinding& add) {
+void CheckMissingMark(const Subject& subject, const AddFinding& add) {
   for (const Edit& edit : subject.existing.missing) {
     if (edit.kind == EditKind::kMetadataMark) {
       Emit(add, {.field = edit.Target(),
@@ -29,7 +29,7 @@ Rule MissingMarkRule() {
           .summary = "Existing objects should carry this cluster's mark",
           .scopes = kExisting,
           .reads = {"metadata.labels", "spec.providerSpec"},
-          .check = Check};
+          .check = CheckMissingMark};
 }
 
 }  // namespace clustermark

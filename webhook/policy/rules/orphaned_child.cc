@@ -5,7 +5,7 @@
 namespace clustermark {
 namespace {
 
-void Check(const Subject& subject, const AddFinding& add) {
+void CheckOrphanedChild(const Subject& subject, const AddFinding& add) {
   const Collection* const parent = subject.existing.absent_parent;
   if (!parent || subject.object.IsTerminating()) return;
   const Field label = subject.object.Labels()[subject.existing.owner_label];
@@ -24,7 +24,7 @@ Rule OrphanedChildRule() {
           .summary = "Children must go with their parent",
           .scopes = kExisting,
           .reads = {"metadata.deletionTimestamp", "metadata.labels"},
-          .check = Check};
+          .check = CheckOrphanedChild};
 }
 
 }  // namespace clustermark

@@ -14,7 +14,7 @@ std::string Problem(const Trace& trace, std::string_view id) {
                      Quote(trace.id), Quote(id));
 }
 
-std::string Remedy(const Trace& trace, const Subject& subject) {
+std::string StaleIdRemedy(const Trace& trace, const Subject& subject) {
   if (!trace.obstacle.empty()) return std::string(trace.obstacle);
   const std::string id = Quote(subject.cluster.id);
   const Kind kind = subject.object.kind();
@@ -30,13 +30,13 @@ std::string Remedy(const Trace& trace, const Subject& subject) {
   return remedy;
 }
 
-void Check(const Subject& subject, const AddFinding& add) {
+void CheckStaleId(const Subject& subject, const AddFinding& add) {
   for (const Trace& trace : subject.existing.traces) {
     Finding* const finding = add(Severity::kWarn, trace.field, trace.id);
     if (!finding) continue;
     finding->problem = Problem(trace, subject.cluster.id);
     finding->consequence = "Whatever it names or selects went with that cluster.";
-    finding->remedy = Remedy(trace, subject);
+    finding->remedy = StaleIdRemedy(trace, subject);
   }
 }
 
@@ -47,7 +47,7 @@ Rule StaleIdRule() {
           .summary = "Nothing should hold an earlier id of the cluster",
           .scopes = kFiles | kExisting,
           .reads = {"metadata", "spec"},
-          .check = Check,
+          .check = CheckStaleId,
           // Whoever accepts an adopted set's label accepts its subnet too.
           .exempt_with = "cluster-id"};
 }

@@ -4,7 +4,7 @@
 namespace clustermark {
 namespace {
 
-void Check(const CloudFacts& facts, const AddFinding& add) {
+void CheckStray(const CloudFacts& facts, const AddFinding& add) {
   if (!facts.needs_machine || facts.dependency || !facts.ownership.marked) return;
   Emit(add, {.problem = "has this cluster's mark, but no Machine or Node",
              .consequence = "It costs money until destroy deletes it.",
@@ -17,7 +17,7 @@ Rule StrayRule() {
   return {.id = "stray",
           .summary = "A marked instance must have a Machine or a Node",
           .scopes = kCloud,
-          .check_cloud = Check};
+          .check_cloud = CheckStray};
 }
 
 }  // namespace clustermark

@@ -6,7 +6,7 @@
 namespace clustermark {
 namespace {
 
-void Check(const Subject& subject, const AddFinding& add) {
+void CheckStuckFinalizer(const Subject& subject, const AddFinding& add) {
   const Object& object = subject.object;
   if (!object.IsTerminating()) return;
   const Field stamp = object.root()["metadata"]["deletionTimestamp"];
@@ -35,7 +35,7 @@ Rule StuckFinalizerRule() {
           .summary = "Deletions must finish",
           .scopes = kExisting,
           .reads = {"metadata.deletionTimestamp", "metadata.finalizers", "spec.finalizers"},
-          .check = Check};
+          .check = CheckStuckFinalizer};
 }
 
 }  // namespace clustermark

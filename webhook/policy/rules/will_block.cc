@@ -4,7 +4,7 @@
 namespace clustermark {
 namespace {
 
-void Check(const CloudFacts& facts, const AddFinding& add) {
+void CheckWillBlock(const CloudFacts& facts, const AddFinding& add) {
   if (facts.fate != Fate::kBlocks || facts.is_part) return;
   Emit(add, {.severity = Severity::kDeny,
              .problem = fmt::format("blocks destroy: {}", facts.reason),
@@ -18,7 +18,7 @@ Rule WillBlockRule() {
   return {.id = "will-block",
           .summary = "Destroy must be able to delete all that it matches",
           .scopes = kCloud,
-          .check_cloud = Check};
+          .check_cloud = CheckWillBlock};
 }
 
 }  // namespace clustermark

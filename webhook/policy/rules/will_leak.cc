@@ -15,7 +15,7 @@ bool Leaks(const CloudFacts& facts, Origin origin) {
          (facts.dependency && !ownership.is_infrastructure && !facts.has_other_users);
 }
 
-void Check(const CloudFacts& facts, const AddFinding& add) {
+void CheckWillLeak(const CloudFacts& facts, const AddFinding& add) {
   const Ownership& ownership = facts.ownership;
   Origin origin = facts.dependency ? facts.dependency->origin : Origin::kUnclear;
   if (!ownership.hint.empty()) origin = std::max(origin, Origin::kUnclear);
@@ -57,7 +57,7 @@ Rule WillLeakRule() {
   return {.id = "will-leak",
           .summary = "Destroy must delete every cloud resource that the cluster uses or made",
           .scopes = kCloud,
-          .check_cloud = Check};
+          .check_cloud = CheckWillLeak};
 }
 
 }  // namespace clustermark

@@ -5,7 +5,7 @@
 namespace clustermark {
 namespace {
 
-void Check(const Subject& subject, const AddFinding& add) {
+void CheckWrongPlatform(const Subject& subject, const AddFinding& add) {
   if (subject.cluster.platform.empty()) return;
   const Cluster unknown;
   const Platform& written_for = PlatformOf(subject.object, unknown);
@@ -26,7 +26,7 @@ Rule WrongPlatformRule() {
           .summary = "A providerSpec must be of the cluster's platform",
           .scopes = kFiles,
           .reads = {"spec.providerSpec", "spec.template"},
-          .check = Check};
+          .check = CheckWrongPlatform};
 }
 
 }  // namespace clustermark

@@ -3,7 +3,7 @@
 #include "tests/support/test.h"
 #include "yaml/encoding.h"
 
-namespace clustermark::test {
+namespace clustermark::test::document_test {
 namespace {
 
 std::string ErrorOf(const std::string& text) {
@@ -85,4 +85,4 @@ TEST(Document, NamesTheCauseOfAnError) {
 }
 
 }  // namespace
-}  // namespace clustermark::test
+}  // namespace clustermark::test::document_test

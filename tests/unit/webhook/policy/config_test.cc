@@ -8,7 +8,7 @@ std::string ErrorOf(const std::string& text) {
   return ParseConfigText(text, "c.yaml").error_or("accepted");
 }
 
-std::string Entry(const std::string& parent, const std::string& child) {
+std::string TeardownOf(const std::string& parent, const std::string& child) {
   return fmt::format(
       "- parent: {{apiVersion: example.com/v1, {}}}\n"
       "  children: [{{apiVersion: apps/v1, kind: Deployment, {}}}]\n",
@@ -42,8 +42,8 @@ TEST(Config, AnEmptyFileIsTheDefaults) {
 
 TEST(Config, ReadsTeardown) {
   const Config config = PolicyWith("teardown:\n- preset: IngressController\n" +
-                                   Entry("kind: Tenant, namespace: tenants",
-                                         "namespace: apps, ownerLabel: example.com/tenant") +
+                                   TeardownOf("kind: Tenant, namespace: tenants",
+                                              "namespace: apps, ownerLabel: example.com/tenant") +
                                    "  deadline: 90s")
                             .config;
   const TeardownEntry tenants{{"example.com/v1", "Tenant", "tenants"},
@@ -57,18 +57,19 @@ TEST(Config, RefusesSelectorsThatCouldMatchAnotherParentsChildren) {
   const std::string parent = "kind: Tenant, namespace: tenants";
   const std::string child = "namespace: apps, ownerLabel: example.com/tenant";
   for (const std::string& entries :
-       {Entry("kind: Tenant", child), Entry(parent, "ownerLabel: example.com/tenant"),
-        Entry(parent, "namespace: apps, ownerLabel: app"),
-        Entry(parent, "namespace: apps, ownerLabel: app.kubernetes.io/name"),
-        Entry(parent, "namespace: apps, ownerLabel: " + kOwnerLabel),
-        Entry(parent, child) + Entry("kind: Tenant, namespace: more", child),
-        Entry(parent, child) + Entry("kind: Team, namespace: tenants", child)}) {
+       {TeardownOf("kind: Tenant", child), TeardownOf(parent, "ownerLabel: example.com/tenant"),
+        TeardownOf(parent, "namespace: apps, ownerLabel: app"),
+        TeardownOf(parent, "namespace: apps, ownerLabel: app.kubernetes.io/name"),
+        TeardownOf(parent, "namespace: apps, ownerLabel: " + kOwnerLabel),
+        TeardownOf(parent, child) + TeardownOf("kind: Tenant, namespace: more", child),
+        TeardownOf(parent, child) + TeardownOf("kind: Team, namespace: tenants", child)}) {
     EXPECT_THAT(ErrorOf("teardown:\n" + entries), HasSubstr("another parent's children"))
         << entries;
   }
-  EXPECT_THAT(ErrorOf("teardown:\n" + Entry(parent, "namespace: apps, ownerLabel: 'a.com/b,c'")),
-              HasSubstr("not one name"));
-  EXPECT_THAT(ErrorOf("teardown:\n" + Entry(parent, "namespace: apps")),
+  EXPECT_THAT(
+      ErrorOf("teardown:\n" + TeardownOf(parent, "namespace: apps, ownerLabel: 'a.com/b,c'")),
+      HasSubstr("not one name"));
+  EXPECT_THAT(ErrorOf("teardown:\n" + TeardownOf(parent, "namespace: apps")),
               HasSubstr("ownerLabel is required"));
 }
 

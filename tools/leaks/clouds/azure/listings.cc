@@ -143,8 +143,7 @@ bool Azure::Read(const ScannedDocument& scanned, Inventory& inventory) const {
   const Field root{scanned.document.root(), {}};
   const Field list = root.value["data"].IsArray() ? root["data"] : root;
   std::set<std::string_view> seen;
-  for (const Field& item :
-       list.value.IsArray() ? std::vector(std::from_range, list.Items()) : std::vector{root}) {
+  for (const Field& item : ItemsOrSelf(list)) {
     std::optional<CloudResource> resource = ReadItem(item.value);
     if (!resource) return false;
     const std::string_view listing = ListingOf(item.value, *resource);

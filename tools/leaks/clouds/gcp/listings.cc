@@ -231,8 +231,7 @@ bool Gcp::Recognizes(std::string_view head) const {
 bool Gcp::Read(const ScannedDocument& scanned, Inventory& inventory) const {
   const Field root{scanned.document.root(), {}};
   std::set<std::string_view> seen;
-  for (const Field& item :
-       root.value.IsArray() ? std::vector(std::from_range, root.Items()) : std::vector{root}) {
+  for (const Field& item : ItemsOrSelf(root)) {
     std::optional<CloudResource> resource = ReadItem(item.value);
     if (!resource) return false;
     if (const GcpKind* const kind = FindKind(resource->type);

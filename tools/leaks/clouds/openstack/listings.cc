@@ -227,8 +227,7 @@ bool OpenStack::Read(const ScannedDocument& scanned, Inventory& inventory) const
   const bool is_list = root.value.IsArray();
   const OpenStackKind* const kind = KindOf(is_list ? *root.value.Items().begin() : root.value);
   if (!kind || (!is_list && kind->type != openstack::kBalancer)) return false;
-  for (const Field& item :
-       is_list ? std::vector(std::from_range, root.Items()) : std::vector{root}) {
+  for (const Field& item : ItemsOrSelf(root)) {
     CloudResource resource = ReadItem(*kind, item.value);
     if (resource.id.empty() || KindOf(item.value) != kind) return false;
     inventory.Add(std::move(resource), scanned, item.path);
