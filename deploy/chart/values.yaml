@@ -22,13 +22,17 @@ certificates:
 
 # How often the server audits what exists. "0" turns that off, and drops the rights for it.
 auditInterval: 1h
+# Saves each review in the pod, for `clustermark fixtures` to fetch (docs/fixtures.md).
+record:
+  enabled: false
 # More arguments for `clustermark serve`.
 extraArgs: []
 
 replicas: 2
-nodeSelector:
-  # Clusters installed before 4.12 have no control-plane label.
-  node-role.kubernetes.io/master: ""
+# Helm merges a map with its default, so these two have none, and yours replaces it whole.
+nodeSelector: {}
+# If it is empty, the pods prefer the control plane, and run on any node where there is none.
+affinity: {}
 tolerations:
   - {key: node-role.kubernetes.io/master, operator: Exists, effect: NoSchedule}
   - {key: node-role.kubernetes.io/control-plane, operator: Exists, effect: NoSchedule}

@@ -1,5 +1,6 @@
 #include "policy/rules.h"
 #include "policy/teardown_config.h"
+#include "settings/settings_files.h"
 #include "tests/support/test.h"
 #include "yaml/document.h"
 
@@ -32,6 +33,31 @@ TEST(Chart, ItsSchemaKnowsEveryRule) {
   EXPECT_EQ(json::parse(
                 Slurp(InSource("deploy/chart/values.schema.json")))["definitions"]["rule"]["enum"],
             ids);
+}
+
+TEST(Chart, ItsSchemaRefusesTheTeardownEntriesThatTheServerWould) {
+  const json good =
+      json::parse(R"({"parent": {"apiVersion": "a.com/v1", "kind": "A", "namespace": "a"},
+      "children": [{"apiVersion": "v1", "kind": "Service", "namespace": "b", "ownerLabel": "a.com/owner"}]})");
+  const json preset = {{"preset", "IngressController"}};
+  for (const json& entry :
+       {good, preset, Set(preset, "/deadline", "1h30m"),
+        With(good, R"({"children": null, "retired": true})"),
+        With(good, R"({"parent": {"namespace": null, "clusterScoped": true}})"),
+        Set(preset, "/preset", "Router"), Set(preset, "/parent", good["parent"]),
+        Set(preset, "/deadline", 300), Set(preset, "/deadline", "0s"), Set(preset, "/retird", true),
+        With(good, R"({"children": null})"), With(good, R"({"parent": null})"),
+        With(good, R"({"parent": {"namespace": null}})"), Set(good, "/parent/clusterScoped", true),
+        Set(good, "/parent/ownerLabel", "a.com/a"), Set(good, "/children/0/ownerLabel", "app"),
+        Set(good, "/children/0/ownerLabel", "app.kubernetes.io/name"),
+        Set(good, "/children/0/kind", "")}) {
+    const std::string values = json({{"image", "a"}, {"teardown", json::array({entry})}}).dump();
+    const Outcome rendered =
+        Execute({"helm", "template", InSource("deploy/chart"), "-f", "-"}, values);
+    EXPECT_EQ(rendered.status == 0, ParseConfigText(values, "").has_value())
+        << entry << rendered.err;
+    EXPECT_EQ(rendered.status != 0, rendered.err.contains("schema")) << rendered.err;
+  }
 }
 
 TEST(RuleTable, EachRowHasAFileAndTheChecksThatItsScopesNeed) {

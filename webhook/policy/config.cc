@@ -23,10 +23,10 @@ constexpr auto kEditNames = std::to_array<std::pair<std::string_view, EditKind>>
 
 // The rest of the chart's values, so that its values file can serve as the config.
 Names ChartKeys() {
-  return {"global",       "image",          "imagePullSecrets",  "plurals",
-          "certificates", "auditInterval",  "extraArgs",         "replicas",
-          "nodeSelector", "tolerations",    "priorityClassName", "resources",
-          "monitoring",   "createNamespace"};
+  return {"global",         "image",       "imagePullSecrets",  "plurals",   "certificates",
+          "auditInterval",  "record",      "affinity",          "extraArgs", "replicas",
+          "nodeSelector",   "tolerations", "priorityClassName", "resources", "monitoring",
+          "createNamespace"};
 }
 
 // As JSON, with only those keys.

@@ -26,11 +26,6 @@ metadata:
   {{- if .preset }}
     {{- $entry = merge (dict) . ($.Files.Get "files/ingresscontroller-preset.yaml" | fromYaml) }}
   {{- end }}
-  {{- range prepend ($entry.children | default list) (required "each teardown entry needs a preset or a parent" $entry.parent) }}
-    {{- if not (or .namespace .clusterScoped) }}
-      {{- fail "each parent and child under teardown needs a namespace or clusterScoped: true" }}
-    {{- end }}
-  {{- end }}
   {{- $entries = append $entries $entry }}
 {{- end }}
 {{- toJson $entries }}
@@ -46,12 +41,25 @@ apiGroups: [{{ regexReplaceAll "/?[^/]*$" $of.apiVersion "" | quote }}]
 resources: [{{ get (index . 0).Values.plurals $of.kind | default $plural | quote }}]
 {{- end }}
 
+{{/*
+(list $ NAMESPACE): "true" if no Role can be made there, which would fail the whole upgrade. With no
+cluster, as in `helm template`, nothing is found, not even kube-system.
+*/}}
+{{- define "clustermark.isGone" -}}
+{{- $name := index . 1 }}
+{{- if and $name (ne $name (index . 0).Release.Namespace) (lookup "v1" "Namespace" "" "kube-system") }}
+  {{- $found := lookup "v1" "Namespace" "" $name }}
+  {{- if or (not $found) $found.metadata.deletionTimestamp }}true{{ end }}
+{{- end }}
+{{- end }}
+
 {{/* (list $ NAME RULES) for the whole cluster, (list $ NAME RULES NAMESPACE) for one namespace. */}}
 {{- define "clustermark.grant" -}}
 {{- $root := index . 0 }}
 {{- $place := slice . 3 | compact }}
 {{- $kind := ternary "ClusterRole" "Role" (empty $place) }}
 {{- $metadata := include "clustermark.metadata" (concat (slice . 0 2) $place) }}
+{{- if not (include "clustermark.isGone" (list $root (first $place))) }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: {{ $kind }}
@@ -65,4 +73,5 @@ kind: {{ $kind }}Binding
 roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ index . 1 }}}
 subjects:
   - {kind: ServiceAccount, name: clustermark, namespace: {{ $root.Release.Namespace | quote }}}
+{{- end }}
 {{- end }}

@@ -1,3 +1,5 @@
+{{- /* After --reuse-values, the values are those of a release that may not know `record`. */ -}}
+{{- $records := (.Values.record).enabled -}}
 apiVersion: apps/v1
 kind: Deployment
 {{ include "clustermark.own" . }}
@@ -18,6 +20,16 @@ spec:
       serviceAccountName: clustermark
       priorityClassName: {{ .Values.priorityClassName | quote }}
       {{- pick .Values "nodeSelector" "tolerations" "imagePullSecrets" | toYaml | nindent 6 }}
+      affinity:
+        {{- if .Values.affinity }}
+        {{- toYaml .Values.affinity | nindent 8 }}
+        {{- else }}
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              preference:
+                matchExpressions: [{key: node-role.kubernetes.io/control-plane, operator: Exists}]
+        {{- end }}
       # A preference, so that both replicas and a surge also fit on a single node.
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
@@ -40,6 +52,9 @@ spec:
             - --tls-private-key-file=/etc/clustermark/tls/tls.key
             - --config=/etc/clustermark/config/config.yaml
             - --audit-interval={{ .Values.auditInterval }}
+            {{- if $records }}
+            - --record=/var/lib/clustermark/fixtures
+            {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
@@ -62,7 +77,15 @@ spec:
           volumeMounts:
             - {name: tls, mountPath: /etc/clustermark/tls, readOnly: true}
             - {name: config, mountPath: /etc/clustermark/config, readOnly: true}
+            {{- if $records }}
+            - {name: record, mountPath: /var/lib/clustermark}
+            {{- end }}
       volumes:
+        {{- if $records }}
+        # Twice what the server records, since passing the limit evicts the pod.
+        - name: record
+          emptyDir: {sizeLimit: 128Mi}
+        {{- end }}
         - name: tls
           secret: {secretName: {{ .Values.certificates.secretName | quote }}}
         - name: config
