@@ -14,7 +14,7 @@ Strings Completions(const Arguments& words) {
 
 TEST(App, EveryCommandHasAnExampleAndIsInTheManual) {
   const Strings commands = Completions({""});
-  ASSERT_EQ(commands.size(), 15);
+  ASSERT_EQ(commands.size(), 16);
   const std::string manual = Slurp(InSource("docs/commands.md"));
   // The flags that most commands have come before the first command's section.
   const std::string shared = manual.substr(0, manual.find("\n## "));

@@ -12,10 +12,10 @@ namespace clustermark {
 namespace {
 
 // In the order of help.
-constexpr std::array kCommands = {MakeServe,  MakeCerts,     MakeCheck,     MakeFix,
-                                  MakeMutate, MakeReplay,    MakeAudit,     MakeBackfill,
-                                  MakeLeaks,  MakeOrphans,   MakeExplain,   MakeRelease,
-                                  MakeDoctor, MakeUninstall, MakeCompletion};
+constexpr std::array kCommands = {MakeServe,    MakeCerts,  MakeCheck,     MakeFix,
+                                  MakeMutate,   MakeReplay, MakeFixtures,  MakeAudit,
+                                  MakeBackfill, MakeLeaks,  MakeOrphans,   MakeExplain,
+                                  MakeRelease,  MakeDoctor, MakeUninstall, MakeCompletion};
 
 CLI::Validator NotEmpty() {
   return {[](const std::string& text) { return text.empty() ? "the value is empty" : ""; }, ""};

@@ -15,6 +15,7 @@ std::unique_ptr<Command> MakeCompletion();
 std::unique_ptr<Command> MakeDoctor();
 std::unique_ptr<Command> MakeExplain();
 std::unique_ptr<Command> MakeFix();
+std::unique_ptr<Command> MakeFixtures();
 std::unique_ptr<Command> MakeLeaks();
 std::unique_ptr<Command> MakeMutate();
 std::unique_ptr<Command> MakeOrphans();
