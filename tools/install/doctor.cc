@@ -10,9 +10,11 @@
 namespace clustermark {
 namespace {
 
+// Helm 4 refuses to overwrite a field that someone has patched, unless it patches as Helm 3 does.
 constexpr const char* kReinstall =
-    "Apply the chart again, as with `helm upgrade clustermark deploy/chart -n clustermark "
-    "--reuse-values`.";
+    "Apply the chart again, from the clone or the unpacked archive: `helm upgrade clustermark "
+    "deploy/chart -n clustermark --reset-then-reuse-values $(helm version --template '{{if ge "
+    ".Version \"v4\"}}--server-side=false{{end}}')`.";
 
 std::string Some(const std::vector<std::string>& names) { return FirstFew(names, 10); }
 
