@@ -1,9 +1,10 @@
 # `cmake --install` installs the program. Its `bundle` component adds the libraries that it needs,
 # for the archive that deploy/package makes.
 include(GNUInstallDirs)
-install(TARGETS clustermark RUNTIME_DEPENDENCY_SET libraries)
+install(TARGETS clustermark RUNTIME_DEPENDENCY_SET libraries COMPONENT program)
 install(CODE "file(CREATE_LINK clustermark
-  \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/kubectl-clustermark\" SYMBOLIC)")
+  \"\$ENV{DESTDIR}\${CMAKE_INSTALL_PREFIX}/${CMAKE_INSTALL_BINDIR}/kubectl-clustermark\" SYMBOLIC)"
+  COMPONENT program)
 install(DIRECTORY deploy/chart DESTINATION ${CMAKE_INSTALL_DATADIR}/clustermark)
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
