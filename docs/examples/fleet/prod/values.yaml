@@ -1,0 +1,1 @@
+network: prod-b2c8d-network  # from the installer
