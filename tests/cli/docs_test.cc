@@ -1,16 +1,39 @@
 // The manual's own examples, as typed.
+#include <regex>
+
+#include "base/text.h"
 #include "settings/settings_files.h"
 #include "tests/support/test.h"
 
-// The fenced blocks of that language, from every page.
 namespace clustermark::test {
 namespace {
 
+std::vector<std::filesystem::path> Pages() {
+  std::vector<std::filesystem::path> pages = {InSource("README.md"), InSource("CONTRIBUTING.md")};
+  for (const auto& entry : std::filesystem::directory_iterator(InSource("docs"))) {
+    if (entry.path().extension() == ".md") pages.push_back(entry.path());
+  }
+  return pages;
+}
+
+// As GitHub makes them from the headings.
+Strings AnchorsOf(const std::string& text) {
+  Strings anchors;
+  for (const std::string_view line : Split(text, '\n')) {
+    if (!line.starts_with('#')) continue;
+    std::string& anchor = anchors.emplace_back(Lowercase(line.substr(line.find(' ') + 1)));
+    std::erase_if(anchor, [](unsigned char c) { return !std::isalnum(c) && c != ' ' && c != '-'; });
+    std::ranges::replace(anchor, ' ', '-');
+  }
+  return anchors;
+}
+
+// The fenced blocks of that language, from every page.
 Strings Blocks(const std::string& language) {
   Strings blocks;
   const std::string fence = "```" + language + "\n";
-  for (const auto& page : std::filesystem::directory_iterator(InSource("docs"))) {
-    const std::string text = page.is_directory() ? "" : Slurp(page.path());
+  for (const std::filesystem::path& page : Pages()) {
+    const std::string text = Slurp(page);
     for (auto at = text.find(fence); at != std::string::npos; at = text.find(fence, at)) {
       at += fence.size();
       blocks.push_back(text.substr(at, text.find("```", at) - at));
@@ -37,6 +60,19 @@ TEST(Docs, EachConfigIsAccepted) {
     ++configs;
   }
   EXPECT_GE(configs, 3);
+}
+
+TEST(Docs, EachLinkLeadsSomewhere) {
+  const std::regex link(R"(\]\(([^):#]*)(#([^)]*))?\))");
+  for (const std::filesystem::path& page : Pages()) {
+    const std::string text = Slurp(page);
+    for (std::sregex_iterator found(text.begin(), text.end(), link), end; found != end; ++found) {
+      const auto target = found->length(1) == 0 ? page : page.parent_path() / found->str(1);
+      ASSERT_TRUE(std::filesystem::exists(target)) << page << found->str();
+      if (found->length(3) == 0) continue;
+      EXPECT_THAT(AnchorsOf(Slurp(target)), Contains(found->str(3))) << page;
+    }
+  }
 }
 
 }  // namespace

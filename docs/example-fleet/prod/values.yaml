@@ -1,1 +1,0 @@
-network: prod-b2c8d-network  # from the installer
