@@ -140,8 +140,7 @@ spec:
       serviceAccountName: clustermark
       priorityClassName: "system-cluster-critical"
       imagePullSecrets: []
-      nodeSelector:
-        node-role.kubernetes.io/master: ""
+      nodeSelector: {}
       tolerations:
       - effect: NoSchedule
         key: node-role.kubernetes.io/master
@@ -149,6 +148,12 @@ spec:
       - effect: NoSchedule
         key: node-role.kubernetes.io/control-plane
         operator: Exists
+      affinity:
+        nodeAffinity:
+          preferredDuringSchedulingIgnoredDuringExecution:
+            - weight: 100
+              preference:
+                matchExpressions: [{key: node-role.kubernetes.io/control-plane, operator: Exists}]
       # A preference, so that both replicas and a surge also fit on a single node.
       topologySpreadConstraints:
         - topologyKey: kubernetes.io/hostname
