@@ -15,7 +15,6 @@ clustermark_find(nlohmann_json 3.12)
 clustermark_find(prometheus-cpp)
 clustermark_find(simdjson)
 clustermark_find(spdlog 1.15)
-clustermark_find(yaml-cpp 0.8)
 # libyaml installs no CMake package. Its static library is the faster one.
 find_library(libyaml_LIBRARY NAMES libyaml.a yaml)
 find_path(libyaml_INCLUDE_DIR yaml.h)

@@ -1,6 +1,6 @@
 clustermark_library(base PRIVATE OpenSSL::Crypto)
 clustermark_library(json USES base PRIVATE simdjson::simdjson)
-clustermark_library(yaml USES json PRIVATE libyaml::libyaml simdjson::simdjson yaml-cpp::yaml-cpp)
+clustermark_library(yaml USES json PRIVATE libyaml::libyaml simdjson::simdjson)
 clustermark_library(system USES base PRIVATE json spdlog::spdlog)
 clustermark_library(tls USES base OpenSSL::SSL)
 clustermark_library(http USES tls PRIVATE httplib::httplib system)

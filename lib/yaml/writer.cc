@@ -1,5 +1,5 @@
 #include "yaml/writer.h"
-#include <yaml-cpp/emitter.h>
+#include <yaml.h>
 #include <algorithm>
 #include <cctype>
 #include "yaml/scalar.h"
@@ -7,58 +7,82 @@
 namespace clustermark {
 namespace {
 
-// Stricter than yaml-cpp, which would leave `yes`, `0644` and `<<` bare.
+// Stricter than libyaml, which would leave `yes`, `0644` and `<<` bare.
 bool MayBeBare(std::string_view text) {
-  // A longer key needs YAML's explicit form.
-  constexpr std::size_t kLongestKey = 1000;
   const auto is_plain = [](unsigned char c) {
     return std::isalnum(c) || std::string_view(" ./:=@_+-").contains(static_cast<char>(c));
   };
-  return !text.empty() && text.size() <= kLongestKey &&
-         (std::isalpha(static_cast<unsigned char>(text[0])) || text[0] == '/') &&
+  return !text.empty() && (std::isalpha(static_cast<unsigned char>(text[0])) || text[0] == '/') &&
          std::ranges::all_of(text, is_plain) && !text.contains(": ") && !text.ends_with(':') &&
          !text.ends_with(' ') && !ResolvePlainScalar(text);
 }
 
-void WriteText(std::string_view text, YAML::Emitter& out) {
-  if (MayBeBare(text)) {
-    out << std::string(text);
-  } else {
-    // Escaping all but ASCII covers the characters that YAML 1.1 takes for line breaks.
-    out << YAML::DoubleQuoted << YAML::EscapeNonAscii << std::string(text);
+// It escapes all but ASCII, which covers the characters that YAML 1.1 takes for line breaks.
+class Emitter {
+ public:
+  explicit Emitter(std::string& text) {
+    if (!yaml_emitter_initialize(&emitter_)) throw std::bad_alloc();
+    const auto append = [](void* to, unsigned char* bytes, std::size_t size) {
+      static_cast<std::string*>(to)->append(reinterpret_cast<const char*>(bytes), size);
+      return 1;
+    };
+    yaml_emitter_set_output(&emitter_, append, &text);
+    yaml_emitter_set_width(&emitter_, -1);
   }
-}
+  Emitter(const Emitter&) = delete;
+  Emitter& operator=(const Emitter&) = delete;
+  ~Emitter() { yaml_emitter_delete(&emitter_); }
 
-void Write(Json value, YAML::Emitter& out) {
-  if (value.IsObject()) {
-    const std::vector<Json::Member> members = value.Members();
-    out << (members.empty() ? YAML::Flow : YAML::Block) << YAML::BeginMap;
-    for (const auto& [key, member] : members) {
-      WriteText(key, out);
-      Write(member, out);
-    }
-    out << YAML::EndMap;
-  } else if (value.IsArray()) {
-    const JsonItems items = value.Items();
-    out << (items.empty() ? YAML::Flow : YAML::Block) << YAML::BeginSeq;
-    for (const Json item : items) Write(item, out);
-    out << YAML::EndSeq;
-  } else if (value.IsString()) {
-    WriteText(value.Text(), out);
-  } else if (value.IsUnset()) {
-    out << YAML::Null;
-  } else {
-    out << value.Dump();
+  void Document(const JsonTree& root) {
+    Emit(yaml_stream_start_event_initialize, YAML_UTF8_ENCODING);
+    Emit(yaml_document_start_event_initialize, nullptr, nullptr, nullptr, 1);
+    Node(root);
+    Emit(yaml_document_end_event_initialize, 1);
+    Emit(yaml_stream_end_event_initialize);
   }
-}
+
+ private:
+  void Emit(auto initialize, auto... arguments) {
+    yaml_event_t event;
+    if (!initialize(&event, arguments...) || !yaml_emitter_emit(&emitter_, &event)) {
+      throw std::runtime_error("cannot write YAML");
+    }
+  }
+
+  void Scalar(const std::string& text, bool bare) {
+    Emit(yaml_scalar_event_initialize, nullptr, nullptr,
+         reinterpret_cast<const yaml_char_t*>(text.data()), static_cast<int>(text.size()), 1, 1,
+         bare ? YAML_PLAIN_SCALAR_STYLE : YAML_DOUBLE_QUOTED_SCALAR_STYLE);
+  }
+
+  void Node(const JsonTree& node) {
+    if (const auto* map = node.get_ptr<const JsonTree::object_t*>()) {
+      Emit(yaml_mapping_start_event_initialize, nullptr, nullptr, 1, YAML_BLOCK_MAPPING_STYLE);
+      for (const auto& [key, member] : *map) {
+        Scalar(key, MayBeBare(key));
+        Node(member);
+      }
+      Emit(yaml_mapping_end_event_initialize);
+    } else if (node.is_array()) {
+      Emit(yaml_sequence_start_event_initialize, nullptr, nullptr, 1, YAML_BLOCK_SEQUENCE_STYLE);
+      for (const JsonTree& item : node) Node(item);
+      Emit(yaml_sequence_end_event_initialize);
+    } else if (const auto* text = node.get_ptr<const std::string*>()) {
+      Scalar(*text, MayBeBare(*text));
+    } else {
+      Scalar(node.dump(), true);
+    }
+  }
+
+  yaml_emitter_t emitter_{};
+};
 
 }  // namespace
 
-std::string ToYaml(Json value) {
-  YAML::Emitter out;
-  out.SetNullFormat(YAML::LowerNull);
-  Write(value, out);
-  return std::string(out.c_str(), out.size()) + "\n";
+std::string ToYaml(const JsonTree& value) {
+  std::string text;
+  Emitter(text).Document(value);
+  return text;
 }
 
 }  // namespace clustermark

@@ -3,11 +3,11 @@
 
 #include <string>
 
-#include "json/json.h"
+#include "json/tree.h"
 
 namespace clustermark {
 
 // One document, with a final line break and no separator.
-std::string ToYaml(Json value);
+std::string ToYaml(const JsonTree& value);
 
 }  // namespace clustermark

@@ -5,7 +5,7 @@
 
 namespace clustermark::test {
 
-std::string Yaml(const json& object) { return ToYaml(Parsed(object).root()); }
+std::string Yaml(const json& object) { return ToYaml(object); }
 
 std::string ReplaceAll(std::string text, std::string_view old_text, std::string_view new_text) {
   for (auto at = text.find(old_text); at != std::string::npos;

@@ -41,15 +41,12 @@ Printout Diff(const ScannedDocument& scanned, const std::vector<Change>& changes
 }
 
 std::string Rewrite(Json root, const std::vector<Change>& changes, MutateOutput output) {
-  if (changes.empty() && output == MutateOutput::kYaml) return "---\n" + ToYaml(root);
   JsonTree tree = ToTree(root);
   for (const auto& [at, object, edits] : changes) {
     tree[JsonTree::json_pointer(at.Pointer())].patch_inplace(
         BuildPatch(edits, object.root().value).operations());
   }
-  if (output == MutateOutput::kJson) return DumpJson(tree, 2) + "\n";
-  JsonDocument patched;
-  return "---\n" + ToYaml(patched.Parse(tree.dump()).value());
+  return output == MutateOutput::kJson ? DumpJson(tree, 2) + "\n" : "---\n" + ToYaml(tree);
 }
 
 }  // namespace

@@ -68,8 +68,7 @@ std::optional<Result<Exit>> ReplaceLiveSets(const Repository& repository) {
         steps.Line("{} has no wrong label, and needs no replacement.", set.Describe());
         return;
       }
-      JsonDocument document;
-      manifests += "---\n" + ToYaml(document.Parse(successor->dump()).value());
+      manifests += "---\n" + ToYaml(*successor);
       steps.Line(
           "{} replaces {}. Create it, and once its Machines run, scale the old set to 0 and "
           "delete it. Give the new name to any autoscaler or health check that has the old.",

@@ -157,10 +157,10 @@ TEST(LikeKubectl, WhatWeWriteReadsBackTheSame) {
   for (const std::string& text :
        kScalars + Strings{"<<", "a: b", "- a", "x ", "a\nb\n", "\xE2\x80\xA8", "\x7F",
                           "\xF0\x9F\x99\x82", "\xC2\x85", "a:", "@a", "a  b", "a:b", "a - b", "/a",
-                          std::string(2000, 'a')}) {
+                          std::string(2000, 'a'), std::string(2000, ' '), std::string("a\0b", 3)}) {
     spec["strings"][text] = text;
   }
-  const std::string written = kHead + ToYaml(Parsed({{"spec", spec}}).root());
+  const std::string written = kHead + ToYaml({{"spec", spec}});
   EXPECT_EQ(json::diff(spec, Kubectl(written)), json::array());
   EXPECT_EQ(json::diff(spec, Ours(written)), json::array());
 }
