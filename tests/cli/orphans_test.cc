@@ -259,5 +259,11 @@ TEST(Orphans, NoMetadataIsWrittenThatWouldTakeALiveClustersVolume) {
               Exits(2, R"(it would delete Volume vol-1 of cluster "prod-x7k2p")"));
 }
 
+TEST(Orphans, StrictWritesNoMetadataFromAPartOfTheListings) {
+  const Outcome refusal = Orphans({Leftover(), kNoInstances}, kMetadata + Arguments{"--strict"});
+  EXPECT_THAT(refusal, Exits(2, "not listed, so not searched"));
+  EXPECT_EQ(refusal.out, "");
+}
+
 }  // namespace
 }  // namespace clustermark::test::orphans_test

@@ -47,10 +47,11 @@ class OrphansCommand final : public Command {
               format_);
     flags.AddSwitch("--strict", "Exit with 1 on an unsure cluster, and on anything unchecked",
                     strict_);
-    return {"orphans", "Find what dead clusters left in a cloud account",
-            "clustermark orphans --collect cloud/ --platform AWS --region us-east-2\n"
-            "clustermark orphans --inventory cloud/ --id demo-x7k2p\n"
-            "clustermark orphans --inventory cloud/ --id demo-x7k2p -o metadata > metadata.json"};
+    return {
+        "orphans", "Find what dead clusters left in a cloud account",
+        "clustermark orphans --collect cloud/ --platform AWS --region us-east-2\n"
+        "clustermark orphans --inventory cloud/ --id demo-x7k2p\n"
+        "clustermark orphans --inventory cloud/ --id demo-x7k2p -o metadata >gone/metadata.json"};
   }
 
   Result<Exit> Run() override {
@@ -134,6 +135,8 @@ class OrphansCommand final : public Command {
     }
     PrintError(DiagnosticsAsText(orphans.report));
     if (format_ == "metadata") {
+      if (strict_ && !orphans.report.unchecked.empty())
+        return Fail("no metadata.json was written: part of the account is unchecked");
       const auto metadata = AsMetadata(orphans);
       if (!metadata) return Propagate(metadata);
       Print(Printout::Encoded(*metadata));
