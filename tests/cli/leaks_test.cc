@@ -295,5 +295,11 @@ TEST(Leaks, WithoutAListingItSaysWhatDestroyMatches) {
   }
 }
 
+TEST(Leaks, StrictDoesNotPassWithoutListings) {
+  const Arguments leaks = {"leaks", "--infrastructure-name", kId, "--platform", "AWS"};
+  EXPECT_THAT(Clustermark(leaks), Exits(0, "aws ec2"));
+  EXPECT_THAT(Clustermark(leaks + Arguments{"--strict"}), Exits(2, "needs --inventory"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

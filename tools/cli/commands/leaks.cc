@@ -43,6 +43,7 @@ class LeaksCommand final : public Command {
     if (!has_listings) {
       if (report_.format != "text")
         return Fail("-o {} needs --inventory or --collect", report_.format);
+      if (report_.strict) return Fail("--strict needs --inventory or --collect");
       PrintError(DescribeId(cluster.id, policy->id_source));
       Print(DestroyGuide(cluster));
       return Exit::kClean;
