@@ -239,5 +239,26 @@ TEST(ExplainDump, AClusterApiMachinesDrainLeadsToItsBudget) {
               Exits(1, "Root cause: PodDisruptionBudget a/all allows no disruption"));
 }
 
+TEST(ExplainDump, OurFinalizerIsNoCauseWhileItWaitsForAnother) {
+  const json router =
+      Set(Named("apps/v1", "Deployment", "openshift-ingress", "router-a"), "/metadata/labels",
+          {{"ingresscontroller.operator.openshift.io/owning-ingresscontroller", "a"}});
+  const json alone = Stuck(
+      Named("operator.openshift.io/v1", "IngressController", "openshift-ingress-operator", "a"),
+      "clustermark.dev/teardown");
+  EXPECT_THAT(Explain({alone, router}, {"-A"}), Exits(1, "should have deleted"));
+  const json shared = Set(alone, "/metadata/finalizers/1", "example.com/x");
+  EXPECT_THAT(Explain({shared, router}, {"-A"}).out,
+              AllOf(HasSubstr("example.com/x has not been cleared"), Not(HasSubstr("router-a")),
+                    Not(HasSubstr("--finalizer clustermark.dev/teardown"))));
+}
+
+TEST(ExplainDump, AControllerThatPassesAnObjectByIsNotToBeRestarted) {
+  const json stray =
+      Stuck(Set(Machine(), "/metadata/namespace", "other"), "machine.machine.openshift.io");
+  EXPECT_THAT(Explain(json::array({stray}), {"-A"}).out,
+              AllOf(HasSubstr("will not help"), HasSubstr("clustermark release")));
+}
+
 }  // namespace
 }  // namespace clustermark::test

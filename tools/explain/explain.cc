@@ -27,6 +27,8 @@ RootCause CauseOfFinalizer(const StuckObject& object, const PendingFinalizer& fi
   RootCause cause{fmt::format("The finalizer {} has not been cleared.", finalizer.name),
                   {controller.repair},
                   RootCause::Rank::kController};
+  if (finalizer.outlook == Outlook::kNever)
+    cause.steps = {{"Restarting its controller will not help."}};
   if (controller.known) {
     cause.text += fmt::format(" That is for {}.", controller.description);
   } else if (!controller.state.empty()) {
@@ -111,10 +113,11 @@ bool Explanation::FollowFinalizers(std::size_t index, const Object& object, bool
     Inquiry inquiry{*stuck.stored, object, view_, options_.now};
     if (controller.known && controller.known->follow) controller.known->follow(inquiry);
     // What it owns may be the very data that it says it keeps.
-    if (!inquiry.IsAnswered() && !IsOneOf(name, {"orphan", "foregroundDeletion"}) &&
+    if (!inquiry.IsAnswered() && inquiry.outlook != Outlook::kAfterOthers &&
+        !IsOneOf(name, {"orphan", "foregroundDeletion"}) &&
         std::ranges::none_of(stuck.statements, &Statement::protects))
       FollowOwned(inquiry);
-    stuck.finalizers.push_back({name, &controller, std::move(inquiry.waits)});
+    stuck.finalizers.push_back({name, &controller, std::move(inquiry.waits), inquiry.outlook});
     is_answered = is_answered || inquiry.IsAnswered();
     is_unsure = is_unsure || inquiry.is_unsure;
     Take(index, inquiry, name);
@@ -161,6 +164,7 @@ void Explanation::AddOwnCauses(std::size_t index, bool is_unsure) {
     return;
   }
   for (PendingFinalizer& finalizer : object.finalizers) {
+    if (finalizer.outlook == Outlook::kAfterOthers) continue;
     ExplainedCause& cause = AddCause(index, CauseOfFinalizer(object, finalizer, is_unsure));
     finalizer.may_be_forced = !is_unsure;
     if (!is_unsure) cause.releases.emplace_back(index, finalizer.name);

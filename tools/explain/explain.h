@@ -17,6 +17,7 @@ struct PendingFinalizer {
   const Controller* controller = nullptr;
   // Empty where only the table's general answer is known.
   std::vector<std::string> waits_for;
+  Outlook outlook = Outlook::kOpen;
   // Nothing deeper is left, and the object does not say that it protects anything.
   bool may_be_forced = false;
 };

@@ -38,6 +38,15 @@ enum class Undeleted {
   kDecide,
 };
 
+// Whether a finalizer's controller will get to it.
+enum class Outlook {
+  kOpen,
+  // It passes this object by, however healthy it is.
+  kNever,
+  // It goes last, so the other finalizers are the cause.
+  kAfterOthers,
+};
+
 struct Inquiry {
   const StoredObject& stored;
   const Object& object;
@@ -51,8 +60,13 @@ struct Inquiry {
   std::vector<RootCause> causes;
   // What it may wait for could not be read.
   bool is_unsure = false;
+  Outlook outlook = Outlook::kOpen;
 
   bool IsAnswered() const { return !blockers.empty() || !causes.empty(); }
+  void WaitForever(std::string what) {
+    waits.push_back(std::move(what) += ", so it will never clear this");
+    outlook = Outlook::kNever;
+  }
   // `role` says what such objects do: "uses the claim".
   void WaitOn(const StoredObject& other, std::string_view role, Undeleted remedy);
   void WaitOnEach(const std::optional<StoredObjects>& others, std::string_view role,

@@ -120,10 +120,9 @@ void FollowMachine(Inquiry& inquiry) {
   const Object& machine = inquiry.object;
   std::vector<std::string>& waits = inquiry.waits;
   if (machine.kind() != Kind::kMachine) {
-    waits.emplace_back("nothing: it clears this only on Machines");
+    inquiry.WaitForever("nothing: it works only on Machines");
   } else if (machine.name_space() != kMachineNamespace) {
-    waits.push_back(fmt::format("nothing: it works only in {}, so it will never clear this",
-                                kMachineNamespace));
+    inquiry.WaitForever(fmt::format("nothing: it works only in {}", kMachineNamespace));
   } else if (machine.IsMirror()) {
     waits.emplace_back("Cluster API, which is in charge of this Machine");
     inquiry.WaitOnNamed({"cluster.x-k8s.io", "Machine", std::string(kClusterApiNamespace)},

@@ -52,8 +52,7 @@ bool NoteMissingCluster(Inquiry& inquiry) {
       inquiry.view.Get("cluster.open-cluster-management.io", "ManagedCluster", "", name);
   JsonDocument document;
   if (cluster.is_absent) {
-    inquiry.waits.push_back(fmt::format(
-        "the ManagedCluster {}, which is missing, so it will never clear this", Quote(name)));
+    inquiry.WaitForever(fmt::format("the ManagedCluster {}, which is missing", Quote(name)));
   } else if (cluster.object && IsOneOf(ConditionOf(cluster.object->Parse(document),
                                                    "ManagedClusterConditionAvailable")["status"]
                                            .Text(),
@@ -76,6 +75,12 @@ void FollowTeardown(Inquiry& inquiry) {
   const auto entry = std::ranges::find_if(
       entries, [&](const TeardownEntry& each) { return each.parent.Holds(inquiry.object); });
   if (entry == entries.end() || entry->retired) return;
+  // Until then the other controllers may need the children, or make them again.
+  if (parent.finalizers.size() > 1) {
+    inquiry.waits.emplace_back("the other finalizers");
+    inquiry.outlook = Outlook::kAfterOthers;
+    return;
+  }
   for (const auto& [collection, label] : entry->children) {
     const KindQuery query{std::string(GroupOf(collection.api_version)), collection.kind,
                           collection.name_space};
@@ -88,8 +93,7 @@ void FollowTeardown(Inquiry& inquiry) {
 void FollowIngressController(Inquiry& inquiry) {
   const ObjectMeta& controller = inquiry.stored.meta;
   if (controller.name_space != kIngressOperatorNamespace) {
-    inquiry.waits.push_back(fmt::format("nothing: it works only in {}, so it will never clear this",
-                                        kIngressOperatorNamespace));
+    inquiry.WaitForever(fmt::format("nothing: it works only in {}", kIngressOperatorNamespace));
     return;
   }
   const auto* const record = inquiry.view
