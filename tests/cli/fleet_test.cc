@@ -120,5 +120,19 @@ TEST(Fleet, StandardInputTakesItsName) {
   EXPECT_THAT(Clustermark(check + Arguments{"other.yaml"}), Exits(2, "one PATH must be -"));
 }
 
+TEST(Fleet, MutateGivesEachFileItsOwnClustersMark) {
+  const Repo repo(ThreeClusters());
+  EXPECT_THAT(repo.Clustermark({"mutate", "--diff", "."}).out,
+              AllOf(ContainsRegex("prod/sets/a.yaml[^\n]*\n[^\n]*cluster-prod-x7k2p"),
+                    ContainsRegex("stage/a.yaml[^\n]*\n[^\n]*cluster-stage-m5n6q")));
+  const Outcome stage = repo.Clustermark({"mutate", "stage"});
+  EXPECT_EQ(stage.status, 0);
+  EXPECT_THAT(stage.out, AllOf(HasSubstr("cluster-stage-m5n6q: owned"), Not(HasSubstr("infraID"))));
+  repo.Add("other/", {{"a.yaml", Yaml(Machine())}});
+  const Outcome refusal = repo.Clustermark({"mutate", "."});
+  EXPECT_THAT(refusal, Exits(2, "belongs to no cluster"));
+  EXPECT_EQ(refusal.out, "");
+}
+
 }  // namespace
 }  // namespace clustermark::test

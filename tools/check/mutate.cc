@@ -20,6 +20,12 @@ std::vector<Change> ChangesIn(const ScannedDocument& scanned, std::string_view n
   scanned.ForEachObject(name_space, [&](const Object& object, const FieldPath& at) {
     if (object.kind() == Kind::kOther) ReportUnjudged(scanned, object, at);
     if (object.kind() == Kind::kOther || !HasOnlyStringLabels(scanned, object, at)) return;
+    if (policy.cluster.id.empty()) {
+      scanned.AddError(
+          at, fmt::format("{} belongs to no cluster; give its id with --infrastructure-name",
+                          object.Describe()));
+      return;
+    }
     Judged& judged = RecordVerdict(scanned, object, at, Admit({.object = object}, policy, kFiles));
     NoteWrongId(scanned, object, at, policy.cluster, judged);
     std::vector<Edit> edits = Mutate({.object = object}, policy.cluster, policy.config);
@@ -52,19 +58,26 @@ std::string Rewrite(Json root, const std::vector<Change>& changes, MutateOutput 
 }  // namespace
 
 Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space,
-                    const Policy& policy, MutateOutput output) {
+                    const Fleet& fleet, MutateOutput output) {
   std::vector<Printout> texts(sources.size());
   Mutated mutated;
   // The output stands for all the files, so one of any kind that is left out would be pruned.
   const ScanOptions options = output == MutateOutput::kDiff ? ManifestScan() : ScanOptions();
   mutated.report = ScanFiles(sources, options, [&](const ScannedDocument& scanned) {
+    const Json root = scanned.document.root();
+    // The installer's metadata.json is no manifest, and may hold a password.
+    if (root["kind"].IsMissing() && root["infraID"].IsString()) return;
+    const Policy& policy = fleet.policies[fleet.cluster_of[scanned.source_index]];
     const std::vector<Change> changes = ChangesIn(scanned, name_space, policy);
-    texts[scanned.source_index] +=
-        output == MutateOutput::kDiff
-            ? Diff(scanned, changes)
-            : Printout::Encoded(Rewrite(scanned.document.root(), changes, output));
+    texts[scanned.source_index] += output == MutateOutput::kDiff
+                                       ? Diff(scanned, changes)
+                                       : Printout::Encoded(Rewrite(root, changes, output));
   });
   for (const Printout& text : texts) mutated.text += text;
+  mutated.report.errors.append_range(fleet.errors);
+  for (const Policy& policy : fleet.policies | std::views::drop(1))
+    mutated.report.clusters.emplace_back(policy.cluster.id, policy.id_source);
+  mutated.report.NoteExemptions(fleet.policies.front());
   return mutated;
 }
 

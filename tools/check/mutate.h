@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/printout.h"
+#include "scan/fleet.h"
 #include "scan/scanner.h"
 #include "scan/sources.h"
 #include "survey/report.h"
@@ -18,6 +19,6 @@ struct Mutated {
 };
 
 Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space,
-                    const Policy& policy, MutateOutput output);
+                    const Fleet& fleet, MutateOutput output);
 
 }  // namespace clustermark

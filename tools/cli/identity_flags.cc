@@ -54,7 +54,8 @@ Result<Ids> ReadOldIds(const std::vector<std::string>& flag, std::string_view id
 }
 
 void IdentityFlags::Define(Flags& flags) {
-  flags.Add({"--infrastructure-name", "ID", "The cluster's id; by default the cluster is asked"},
+  flags.Add({"--infrastructure-name", "ID",
+             "The cluster's id; by default from the files read, or else the cluster"},
             name_);
   flags.Add({"--platform", "NAME", "AWS, GCP and so on; by default each providerSpec decides"},
             platform_);

@@ -24,16 +24,16 @@ class MutateCommand final : public Command {
   }
 
   Result<Exit> Run() override {
-    auto policy = identity_.FindPolicy();
-    if (!policy) return Propagate(policy);
+    std::vector<Source> sources = paths_.Sources();
+    auto fleet = identity_.FindFleet(sources);
+    if (!fleet) return Propagate(fleet);
     // `mode: warn` softens only admission, check and replay.
-    policy->config.enforce = true;
+    for (Policy& policy : fleet->policies) policy.config.enforce = true;
     const MutateOutput whole = format_ == "json" ? MutateOutput::kJson : MutateOutput::kYaml;
-    auto [text, report] =
-        MutateFiles(paths_.Sources(), namespace_, *policy, diff_ ? MutateOutput::kDiff : whole);
+    const auto [text, report] =
+        MutateFiles(sources, namespace_, *fleet, diff_ ? MutateOutput::kDiff : whole);
     // A part of the manifests, piped into `apply --prune`, would delete the rest.
     if (report.errors.empty() || diff_) Print(text);
-    report.NotePolicy(*policy);
     PrintError(AsText(report, {}) += DiagnosticsAsText(report) += ClustersAsText(report));
     return ReportFlags().StatusOf(report);
   }
