@@ -16,6 +16,8 @@ constexpr const char* kReinstall =
     "deploy/chart -n clustermark --reset-then-reuse-values $(helm version --template '{{if ge "
     ".Version \"v4\"}}--server-side=false{{end}}')`.";
 
+constexpr const char* kInstall = "Nothing is installed. Follow docs/install.md.";
+
 std::string Some(const std::vector<std::string>& names) { return FirstFew(names, 10); }
 
 class Doctor {
@@ -102,7 +104,7 @@ class Doctor {
     if (!stored) {
       Add(stored.error().NotFound()
               ? Failed(check, fmt::format("the {} {} does not exist", kind.kind, kRegistrationName),
-                       kReinstall)
+                       installation_.installed.empty() ? kInstall : kReinstall)
               : Unknown(check, stored.error().message));
       return;
     }
