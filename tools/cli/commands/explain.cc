@@ -11,7 +11,7 @@ namespace {
 class ExplainCommand final : public Command {
  public:
   Help Define(Flags& flags) override {
-    flags.Add({"OBJECT", "", "KIND/NAME, as kubectl takes it"}, words_);
+    flags.Add({"OBJECT", "", "One object: KIND/NAME, or KIND NAME"}, words_);
     flags.Add({"-n,--namespace", "NAME", "The object's namespace"}, place_.name_space);
     flags.AddSwitch("-A,--all-namespaces", "Everything that is stuck, by its root cause", all_);
     flags.Add({"--stuck-after", "DURATION", "With -A, how long a deletion may take"}, stuck_after_);
