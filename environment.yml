@@ -21,7 +21,6 @@ dependencies:
   - simdjson >=4,<5
   - spdlog >=1.15,<2
   - yaml >=0.2.5,<0.3
-  - yaml-cpp >=0.8,<0.9
   # The tests' libraries, which CMake looks for
   - gtest >=1.17,<2
   - gmock >=1.17,<2
