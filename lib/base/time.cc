@@ -14,6 +14,8 @@ using namespace std::chrono_literals;
 
 std::optional<Time> ParseTime(std::string_view text) {
   std::string stamp(text);
+  // YAML libraries write a space there when they save a time again.
+  std::ranges::replace(stamp, ' ', 'T');
   if (stamp.ends_with('Z')) stamp.replace(stamp.size() - 1, 1, "+00:00");
   // Nothing here needs less than a second, and whole ones are read twice as fast.
   if (const std::size_t dot = stamp.find('.'); dot != std::string::npos)

@@ -227,6 +227,8 @@ TEST(ExplainDump, NoTerminatingObjectIsPassedOver) {
   EXPECT_THAT(Explain({project, Tenant()}, {"project/a"}), Exits(1, "The finalizer example.com/x"));
   EXPECT_THAT(Explain({project, Set(Tenant(), "/metadata/name", nullptr)}, {"-A"}),
               Exits(2, "no kind or no name"));
+  EXPECT_THAT(Explain({project, Set(Tenant(), "/metadata/deletionTimestamp", "6/1/2026")}, {"-A"}),
+              Exits(2, "which is no time"));
 }
 
 TEST(ExplainDump, AClusterApiMachinesDrainLeadsToItsBudget) {

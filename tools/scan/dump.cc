@@ -2,6 +2,7 @@
 #include <array>
 #include <atomic>
 #include "base/text.h"
+#include "base/time.h"
 #include "platform/infrastructure.h"
 #include "scan/objects.h"
 #include "scan/scanner.h"
@@ -52,6 +53,11 @@ Result<SourceReport> DumpSource::Read(std::span<const Selection> selections, con
       return;
     }
     scanned.ForEachObject("", [&](const Object& object, const FieldPath& at) {
+      const Field deleted = object.root()["metadata"]["deletionTimestamp"];
+      if (object.IsTerminating() && !ParseTime(deleted.value.Text())) {
+        scanned.AddError(at / deleted.path, fmt::format("deletionTimestamp is {}, which is no time",
+                                                        deleted.value.Describe()));
+      }
       for (const auto& [selection, is_seen] : std::views::zip(selections, seen)) {
         const std::string& place = selection.query.name_space;
         if (selection.kind == object.kind_name() && selection.group == object.group() &&

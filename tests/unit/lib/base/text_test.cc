@@ -45,6 +45,7 @@ TEST(Time, ReadsAndWritesStamps) {
   EXPECT_EQ(ParseTime("2026-03-01T00:00:00.5"), std::nullopt);
   EXPECT_EQ(ParseTime("0001-01-01T00:00:00Z"), std::nullopt);
   EXPECT_EQ(ParseTime("9999-12-31T23:59:59Z"), std::nullopt);
+  EXPECT_EQ(ParseTime("2026-03-01 00:00:00+00:00").transform(FormatTime), "2026-03-01T00:00:00Z");
   EXPECT_EQ(ParseTime("yesterday"), std::nullopt);
   EXPECT_EQ(FormatAge(200s), "3m20s");
   EXPECT_EQ(FormatAge(53h), "2d5h");
