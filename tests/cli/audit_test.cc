@@ -207,5 +207,10 @@ TEST(AuditDump, WritesAnOpenReport) {
   EXPECT_EQ(report["results"][0]["resources"][0]["name"], "prod-x7k2p-worker");
 }
 
+TEST(AuditDump, ASyntaxErrorThatHidesTheIdIsNamed) {
+  EXPECT_THAT(Clustermark({"audit", "-"}, "status:\n\tinfrastructureName: a\n"),
+              Exits(2, ":2:1: YAML cannot be indented with tabs"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

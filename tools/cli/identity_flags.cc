@@ -175,7 +175,7 @@ Result<Policy> IdentityFlags::FindPolicy() { return WithConfig(FindCluster()); }
 Result<Fleet> IdentityFlags::FindFleet(std::span<Source> sources) {
   auto policy = WithConfig(Cluster());
   if (!policy) return Propagate(policy);
-  if (!IsGiven() && kube.kubeconfig.empty() && kube.context.empty()) {
+  if (!NamesCluster()) {
     if (auto fleet = Fleet::NamedIn(sources, *policy, config_file)) {
       for (Policy& each : fleet->policies | std::views::drop(1)) {
         const auto cluster = Complete(each.cluster);
@@ -193,9 +193,9 @@ Result<Fleet> IdentityFlags::FindFleet(std::span<Source> sources) {
 }
 
 Result<Policy> IdentityFlags::FindDumpPolicy(std::span<Source> dump) {
-  const auto own = ClusterOfDump(dump);
+  const auto own = ClusterOfDump(dump, !NamesCluster());
   if (!own) return Propagate(own);
-  if (own->cluster.id.empty() && !IsGiven() && kube.kubeconfig.empty() && kube.context.empty()) {
+  if (own->cluster.id.empty() && !NamesCluster()) {
     return Fail(
         "the files hold no cluster id, or only a masked one. {}, or name their cluster with "
         "--kubeconfig or --context",

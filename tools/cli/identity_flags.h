@@ -28,6 +28,10 @@ class IdentityFlags {
 
   // Whether the command line gives the id, so that no cluster need be asked.
   bool IsGiven() const { return !name_.empty() || !file_.empty(); }
+  // Or names the cluster to ask.
+  bool NamesCluster() const {
+    return IsGiven() || !kube.kubeconfig.empty() || !kube.context.empty();
+  }
   // With `allow_none`, a cluster that has no id gives an empty one.
   Result<Cluster> FindCluster(bool allow_none = false);
   // For manifests, which belong to no cluster yet.

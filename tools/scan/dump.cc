@@ -72,9 +72,10 @@ Result<SourceReport> DumpSource::Read(std::span<const Selection> selections, con
   return SourceReport{std::move(report), {seen.begin(), seen.end()}};
 }
 
-Result<SourcedCluster> ClusterOfDump(std::span<Source> sources) {
+Result<SourcedCluster> ClusterOfDump(std::span<Source> sources, bool is_only_source) {
   SourcedCluster found;
   Result<> agreed;
+  std::string fault;
   for (Source& source : sources) {
     source.KeepIfStream();
     const std::string text = source.Read().value_or("");
@@ -90,11 +91,13 @@ Result<SourcedCluster> ClusterOfDump(std::span<Source> sources) {
       }
       found = {*cluster, source.Name()};
     };
-    // The audit itself reports a file that does not parse.
-    std::ignore = ForEachDocument(text, [&](const Document& document) {
+    const ReadResult read = ForEachDocument(text, [&](const Document& document) {
       ForEachObject(document.root(), "", consider, [](const FieldPath&, const std::string&) {});
     });
+    if (!read) fault = read.error().In(source.Name());
   }
+  // Otherwise the audit itself reports it, beside its findings.
+  if (is_only_source && found.source.empty() && !fault.empty()) return std::unexpected(fault);
   return agreed.transform([&] { return found; });
 }
 

@@ -27,6 +27,7 @@ struct SourcedCluster {
 
 // By the dump's own Infrastructure. The id is empty if there is none, or if it is masked. Fails if
 // the dump has those of two clusters. Streams are kept, to be read again.
-Result<SourcedCluster> ClusterOfDump(std::span<Source> sources);
+// Where nothing else gives the id, it also fails if a syntax error may hide it.
+Result<SourcedCluster> ClusterOfDump(std::span<Source> sources, bool is_only_source);
 
 }  // namespace clustermark
