@@ -6,9 +6,9 @@
 extern "C" int LLVMFuzzerTestOneInput(const char* data, std::size_t size) {
   namespace app = clustermark;
   const app::Source source{.path = "-", .kept = std::string(data, size)};
-  const app::Policy policy{{.id = "demo-x7k2p"}};
-  app::Report report = MutateFiles({&source, 1}, "", policy, app::MutateOutput::kYaml).report;
-  app::Repository repository({source}, app::Fleet::OfOne(policy, 1), {});
+  const app::Fleet fleet = app::Fleet::OfOne({{.id = "demo-x7k2p"}}, 1);
+  app::Report report = MutateFiles({&source, 1}, "", fleet, app::MutateOutput::kYaml).report;
+  app::Repository repository({source}, fleet, {});
   app::FixPlan plan = PlanFix(repository, {});
   for (const app::Rewrite& rewrite : plan.rewrites) DiffOf(rewrite, {});
   report.Append(std::move(plan.left));
