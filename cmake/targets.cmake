@@ -5,6 +5,7 @@ check_pie_supported()
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
   -fstack-protector-strong -ffunction-sections -fdata-sections
   "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+set(CMAKE_UNITY_BUILD ON)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(LINKER:--as-needed LINKER:--gc-sections LINKER:-z,relro,-z,now)
 link_libraries(fmt::fmt nlohmann_json::nlohmann_json Threads::Threads)
@@ -42,7 +43,8 @@ function(clustermark_batch target)
     cmake_path(GET source PARENT_PATH folder)
     cmake_path(RELATIVE_PATH folder)
     string(MAKE_C_IDENTIFIER "${folder}" group)
-    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "${group}")
+    # Clang's analyzer follows the includes only of a file that has this word in its name.
+    set_source_files_properties("${source}" PROPERTIES UNITY_GROUP "UnifiedSource_${group}")
   endforeach()
 endfunction()
 
