@@ -262,5 +262,22 @@ TEST(ExplainDump, AControllerThatPassesAnObjectByIsNotToBeRestarted) {
               AllOf(HasSubstr("will not help"), HasSubstr("clustermark release")));
 }
 
+TEST(ExplainDump, ACycleIsNotBrokenAtAnObjectThatHoldsData) {
+  const auto link = [](const std::string& name, const std::string& owner, const json& conditions) {
+    json object = Stuck(Set(Tenant(conditions), "/metadata/name", name), "foregroundDeletion");
+    object["metadata"]["uid"] = name;
+    return Set(object, "/metadata/ownerReferences/0",
+               {{"kind", "Tenant"}, {"name", owner}, {"uid", owner}, {"blockOwnerDeletion", true}});
+  };
+  const auto explain = [&](const json& conditions) {
+    return Explain({link("x", "y", conditions), link("y", "x", conditions)}, {"-A"}).out;
+  };
+  EXPECT_THAT(explain(json::array()), AllOf(HasSubstr("cycle"), HasSubstr("clustermark release")));
+  const json holds = {
+      {"type", "DeletionIsBlocked"}, {"status", "True"}, {"message", "pool contains images"}};
+  EXPECT_THAT(explain(json::array({holds})),
+              AllOf(HasSubstr("cycle"), Not(HasSubstr("clustermark release"))));
+}
+
 }  // namespace
 }  // namespace clustermark::test

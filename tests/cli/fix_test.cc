@@ -158,6 +158,13 @@ TEST(Fix, WhatCannotSafelyChangeIsLeftAndListed) {
       {"a.yaml", Yaml(Set(Named("v1", "Secret", "a", "a"), "/stringData/metadata.json", kOldId)),
        "may delete by that id"},
       {"a.env", "ID=" + kOldId + "\nsops_mac=ENC", "break the encryption"},
+      {"a.yaml", Yaml(Named("bitnami.com/v1alpha1", "SealedSecret", "a", kOldId)),
+       "break the encryption"},
+      {"a.yaml.j2", "{% if a %}\nkind: ClusterDeprovision\ninfraID: " + kOldId,
+       "may delete by that id"},
+      {"a.yaml",
+       PolicyWithText("- complianceType: mustnothave\n  {{ a }}\n  - b: " + kOldId + "\n"),
+       "objects to delete"},
       {"destroy.sh", "cleanup " + kOldId, "no manifest"},
       {"a.yaml", "# " + kOldId + "\nid: " + kOldId + "\nsops: {mac: ENC}", "break the encryption"},
       {"a.yaml", "prod-b2c8d-a: 1\nprod-x7k2p-a: 2", "is there already"},
@@ -310,6 +317,36 @@ TEST(Fix, ALiveSetGetsASuccessorThatAdmissionAccepts) {
   const Outcome masters = fix(ControlPlaneMachineSet(kOldId));
   EXPECT_THAT(masters, Exits(2, "only a MachineSet"));
   EXPECT_EQ(masters.out, "");
+}
+
+TEST(Fix, AGivenIdOfAnotherShapeMayBeAnyWordAndIsLeft) {
+  const Repo repo(Files{{"values.yaml", "tier: legacy\n"}});
+  EXPECT_THAT(repo.Clustermark(kFix + Arguments{"--old-id", "legacy"}),
+              Exits(1, "not of the installer's shape"));
+  EXPECT_EQ(repo.Read("values.yaml"), "tier: legacy\n");
+}
+
+TEST(Fix, WithStaleIdOffOnlyTheLabelChanges) {
+  const Repo repo({{"a.yaml", MachineWith(kOldId)}, {"values.yaml", "network: " + kOldId}});
+  const Scratch folder;
+  const std::string config = folder.Write("config.yaml", "rules: {stale-id: off}");
+  EXPECT_THAT(repo.Clustermark(kFix + Arguments{"--config", config}), Exits(0));
+  EXPECT_EQ(repo.ReadAll(),
+            (Files{{"a.yaml", MachineWith(kId)}, {"values.yaml", "network: " + kOldId}}));
+}
+
+TEST(Fix, AFileOfNoClusterIsLeft) {
+  const Repo repo({{"prod/infrastructure.yaml", Yaml(Infrastructure())},
+                   {"prod/a.yaml", MachineWith(kOldId)},
+                   {"values.yaml", "network: " + kOldId}});
+  EXPECT_THAT(repo.Clustermark({"fix", "--yes", "."}), Exits(1, "no cluster"));
+  EXPECT_EQ(repo.Read("values.yaml"), "network: " + kOldId);
+}
+
+TEST(Fix, StandardInputIsNotMixedWithFiles) {
+  const Repo repo(Files{{"a.yaml", MachineWith(kOldId)}});
+  EXPECT_THAT(repo.Clustermark(kFix + Arguments{"-"}, MachineWith(kOldId)), Exits(2, "not both"));
+  EXPECT_EQ(repo.Read("a.yaml"), MachineWith(kOldId));
 }
 
 }  // namespace
