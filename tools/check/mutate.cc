@@ -74,10 +74,7 @@ Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space
                                        : Printout::Encoded(Rewrite(root, changes, output));
   });
   for (const Printout& text : texts) mutated.text += text;
-  mutated.report.errors.append_range(fleet.errors);
-  for (const Policy& policy : fleet.policies | std::views::drop(1))
-    mutated.report.clusters.emplace_back(policy.cluster.id, policy.id_source);
-  mutated.report.NoteExemptions(fleet.policies.front());
+  fleet.NoteIn(mutated.report);
   return mutated;
 }
 

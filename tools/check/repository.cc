@@ -176,7 +176,7 @@ Report Repository::Summarize(std::span<CheckedFile> files) const {
     std::size_t checked, unchecked, denials, warnings;
   };
   std::vector<Counts> counts(clusters_.size());
-  Report report{.errors = fleet_.errors};
+  Report report;
   for (auto [file, cluster] : std::views::zip(files, fleet_.cluster_of)) {
     counts[cluster].checked += file.report.Checked();
     counts[cluster].unchecked += file.report.unchecked.size();
@@ -184,15 +184,14 @@ Report Repository::Summarize(std::span<CheckedFile> files) const {
     counts[cluster].warnings += file.report.Count(Severity::kWarn);
     report.Append(std::move(file.report));
   }
-  for (const auto& [policy, its] : std::views::zip(fleet_.policies, counts) | std::views::drop(1)) {
-    ClusterUsed& used = report.clusters.emplace_back(policy.cluster.id, policy.id_source);
-    if (!fleet_.is_named_by_files) continue;
+  fleet_.NoteIn(report);
+  if (!fleet_.is_named_by_files) return report;
+  for (auto [used, its] : std::views::zip(report.clusters, std::span(counts).subspan(1))) {
     used.summary =
         fmt::format("{} checked, {}{}, {}", its.checked,
                     its.unchecked == 0 ? "" : fmt::format("{} unchecked, ", its.unchecked),
                     Count(its.denials, "denial"), Count(its.warnings, "warning"));
   }
-  report.NoteExemptions(fleet_.policies.front());
   return report;
 }
 

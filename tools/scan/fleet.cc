@@ -195,4 +195,11 @@ std::optional<Fleet> Fleet::NamedIn(std::span<Source> sources, const Policy& com
   return std::move(fleet);
 }
 
+void Fleet::NoteIn(Report& report) const {
+  report.errors.insert_range(report.errors.begin(), errors);
+  for (const Policy& policy : std::span(policies).subspan(1))
+    report.clusters.emplace_back(policy.cluster.id, policy.id_source);
+  report.NoteExemptions(policies.front());
+}
+
 }  // namespace clustermark

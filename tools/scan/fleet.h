@@ -22,6 +22,9 @@ struct Fleet {
   static std::optional<Fleet> NamedIn(std::span<Source> sources, const Policy& common,
                                       const std::string& config_file);
 
+  // Once all is judged: adds these errors, each id, and what became of each exemption.
+  void NoteIn(Report& report) const;
+
   // One for each id.
   std::vector<Policy> policies;
   // For each source, the position of its policy.
