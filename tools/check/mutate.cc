@@ -2,6 +2,7 @@
 #include "check/objects.h"
 #include "json/tree.h"
 #include "model/edit.h"
+#include "platform/infrastructure.h"
 #include "policy/edits.h"
 #include "yaml/writer.h"
 
@@ -66,7 +67,7 @@ Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space
   mutated.report = ScanFiles(sources, options, [&](const ScannedDocument& scanned) {
     const Json root = scanned.document.root();
     // The installer's metadata.json is no manifest, and may hold a password.
-    if (root["kind"].IsMissing() && root["infraID"].IsString()) return;
+    if (IsInstallerMetadata(root)) return;
     const Policy& policy = fleet.policies[fleet.cluster_of[scanned.source_index]];
     const std::vector<Change> changes = ChangesIn(scanned, name_space, policy);
     texts[scanned.source_index] += output == MutateOutput::kDiff

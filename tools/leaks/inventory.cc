@@ -28,7 +28,7 @@ std::string ListingNamedBy(const std::filesystem::path& file) {
 
 void ReadDocument(const ScannedDocument& scanned, Part& part) {
   const Json root = scanned.document.root();
-  if (root["infraID"].IsString()) {
+  if (IsInstallerMetadata(root)) {
     part.metadata = ReadCluster(root).value_or(Cluster());
     return;
   }

@@ -31,7 +31,7 @@ std::string_view SignOfFailure(Json root, bool was_named) {
     return "this has no kind, so it was probably cut short; export it again";
   // A must-gather also holds JSON that is no object.
   const bool is_object = !kind.empty() || root["metadata"].IsObject() || root["items"].IsArray() ||
-                         !root["infraID"].IsMissing();
+                         IsInstallerMetadata(root);
   if (root.IsString() || kind == "Table" || (was_named && !is_object && root.Items().empty())) {
     return "this is not the output of `oc get -o yaml` or `-o json`";
   }

@@ -98,8 +98,12 @@ bool IsMaskedId(std::string_view id) {
   return id.contains("xxx") && id.find_first_not_of("x-.") == std::string_view::npos;
 }
 
+bool IsInstallerMetadata(Json document) {
+  return document["kind"].IsMissing() && !document["infraID"].IsMissing();
+}
+
 Result<Cluster> ReadCluster(Json document) {
-  if (!document["infraID"].IsMissing()) return FromInstallerMetadata(document);
+  if (IsInstallerMetadata(document)) return FromInstallerMetadata(document);
   // Insights archives strip the kind.
   if (document["kind"].Text() == "Infrastructure" ||
       !document["status"]["infrastructureName"].IsMissing()) {

@@ -9,6 +9,9 @@
 
 namespace clustermark {
 
+// The installer's metadata.json.
+bool IsInstallerMetadata(Json document);
+
 // Reads an Infrastructure object, a list that holds one, or the installer's metadata.json. The id
 // is as found, and may be empty.
 Result<Cluster> ReadCluster(Json document);
