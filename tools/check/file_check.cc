@@ -22,8 +22,7 @@ constexpr std::string_view kIsComputed =
     "has computed values; pipe what it renders to into `clustermark check -`";
 constexpr std::string_view kHasNoCluster =
     "belongs to no cluster; keep its cluster's Infrastructure in or above its folder, give its "
-    "path "
-    "an id under `clusters` in the config, or if overlays use it, give --kustomize";
+    "path an id under `clusters` in the config, or if overlays use it, give --kustomize";
 
 // How an object got to where it is.
 struct Setting {

@@ -23,8 +23,7 @@ constexpr std::string_view kMayBeUnwanted =
     "A policy here names objects to delete, and this may be one of them, so decide by hand.";
 constexpr std::string_view kMayDelete =
     "This may delete by that id, and with the new one would delete from the live cluster, so "
-    "decide "
-    "by hand.";
+    "decide by hand.";
 constexpr std::string_view kPath = "This names a file or folder, so rename the two together.";
 constexpr std::string_view kUnclaimed = "It may be meant for another cluster, so decide by hand.";
 constexpr std::string_view kOtherShape =

@@ -115,8 +115,7 @@ void CautionForGuesses(const Repository& repository,
       holders.push_back(repository.sources()[file->second].Name());
     cautions.push_back(
         {.message = fmt::format("{} is taken for an old id by its shape alone, so see that it is "
-                                "one. It is replaced only "
-                                "in providerSpecs{}",
+                                "one. It is replaced only in providerSpecs{}",
                                 Quote(id),
                                 holders.empty() ? ""
                                                 : fmt::format("; --old-id {} replaces it in {} too",
