@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <bit>
+#include <charconv>
+#include <cmath>
 #include <numeric>
 #include <tuple>
 #include <unordered_set>
@@ -79,6 +81,14 @@ std::optional<std::int64_t> Json::Integer() const {
   std::int64_t value = 0;
   if (type_ != Type::kNumber || JsonElement::Of(*this).get(value)) return std::nullopt;
   return value;
+}
+
+double Json::Quantity() const {
+  if (type_ == Type::kNumber) return JsonElement::Of(*this).get_double().value_unsafe();
+  double value = 0;
+  const std::string_view text = Text();
+  const bool is_whole = std::from_chars(text.begin(), text.end(), value).ptr == text.end();
+  return is_whole && std::isfinite(value) ? value : 0;
 }
 
 Json Json::operator[](std::string_view key) const {

@@ -63,6 +63,8 @@ class Json {
   // Empty for anything but a string.
   std::string_view Text() const;
   std::optional<std::int64_t> Integer() const;
+  // Also of a string that holds a number, as some APIs write them. Zero for anything else.
+  double Quantity() const;
 
   // Of duplicate keys the last wins, as in kubectl.
   Json operator[](std::string_view key) const;

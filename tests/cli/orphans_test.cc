@@ -41,6 +41,15 @@ TEST(Orphans, AControlPlaneKeepsAClusterAliveAndWorkersLeaveItUnsure) {
       ElementsAre(Pair("master-b2c4d", "unsure")));
 }
 
+TEST(Orphans, ASizeCountsHoweverItIsWritten) {
+  const auto sized = [](const std::string& id, const json& size) {
+    return Set(AwsVolume(id, kOldMark), "/Size", size);
+  };
+  const json volumes = Volumes({sized("vol-1", 1), sized("vol-2", 20.0), sized("vol-3", "300"),
+                                sized("vol-4", "inf"), sized("vol-5", "4 TB")});
+  EXPECT_THAT(Orphans({volumes, kNoInstances}, {}), Exits(1, " 321 GiB"));
+}
+
 TEST(Orphans, OnlyAnOrphanFailsAndTheLargestComesFirst) {
   const json volumes = Volumes({Set(AwsVolume("vol-1", kOldMark), "/Size", 7),
                                 AwsVolume("vol-2", {{"KubernetesCluster", "zoo-f6g7h"}}),

@@ -56,7 +56,7 @@ void ReadInstance(Json item, CloudResource& instance) {
 }
 
 void ReadVolume(Json item, CloudResource& volume) {
-  volume.gibibytes = static_cast<double>(item["Size"].Integer().value_or(0));
+  volume.gibibytes = item["Size"].Quantity();
   for (const Json to : item["Attachments"].Items()) {
     volume.LinkTo(to["InstanceId"].Text(), 0, to["DeleteOnTermination"].IsTrue() ? kOwns : kNeeds,
                   "instances");
@@ -64,7 +64,7 @@ void ReadVolume(Json item, CloudResource& volume) {
 }
 
 void ReadSnapshot(Json item, CloudResource& snapshot) {
-  snapshot.gibibytes = static_cast<double>(item["VolumeSize"].Integer().value_or(0));
+  snapshot.gibibytes = item["VolumeSize"].Quantity();
   LinkAll(snapshot, item, "VolumeId", 0, kHasCopy);
 }
 
@@ -163,8 +163,7 @@ void ReadTargetGroup(Json item, CloudResource& group) {
 }
 
 void ReadFileSystem(Json item, CloudResource& system) {
-  system.gibibytes =
-      static_cast<double>(item["SizeInBytes"]["Value"].Integer().value_or(0)) / (1 << 30);
+  system.gibibytes = item["SizeInBytes"]["Value"].Quantity() / (1 << 30);
 }
 
 void ReadAccessPoint(Json item, CloudResource& point) {

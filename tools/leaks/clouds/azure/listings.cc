@@ -102,7 +102,7 @@ std::optional<CloudResource> ReadItem(Json item) {
   resource.created = Property(item, "timeCreated").Text();
   if (resource.created.empty()) resource.created = item["createdTime"].Text();
   for (const std::string_view key : {"diskSizeGb", "diskSizeGB"})
-    resource.gibibytes += static_cast<double>(Property(item, key).Integer().value_or(0));
+    resource.gibibytes += Property(item, key).Quantity();
   if (const std::string manager = Lowercase(item["managedBy"].Text()); !manager.empty()) {
     resource.Note("manager", manager);
     if (resource.kind == "Disk") resource.LinkTo(manager, 0, kNeeds);

@@ -1,5 +1,4 @@
 // The calls of `gcloud` that list a project, the shapes of their items, and the links in them.
-#include <charconv>
 #include "base/text.h"
 #include "leaks/clouds/gcp/gcp.h"
 
@@ -126,13 +125,10 @@ void ReadBalancerLinks(Json item, CloudResource& resource) {
 }
 
 void ReadStorage(Json item, CloudResource& resource) {
-  const auto add_size = [&](Json size) {
-    auto gibibytes = static_cast<double>(size.Integer().value_or(0));
-    std::from_chars(size.Text().begin(), size.Text().end(), gibibytes);
-    resource.gibibytes += gibibytes;
-  };
-  for (const std::string_view key : {"sizeGb", "diskSizeGb", "capacityGb"}) add_size(item[key]);
-  for (const Json share : item["fileShares"].Items()) add_size(share["capacityGb"]);
+  for (const std::string_view key : {"sizeGb", "diskSizeGb", "capacityGb"})
+    resource.gibibytes += item[key].Quantity();
+  for (const Json share : item["fileShares"].Items())
+    resource.gibibytes += share["capacityGb"].Quantity();
   // A local SSD has no source, and is in no listing.
   for (const Json disk : item["disks"].Items()) {
     const bool goes_along = disk["autoDelete"].IsTrue();

@@ -144,7 +144,7 @@ CloudResource ReadItem(const OpenStackKind& kind, Json item) {
                          .kind = std::string(kind.noun),
                          .id = text("ID", "id"),
                          .name = text("Name", "name"),
-                         .gibibytes = static_cast<double>(item["Size"].Integer().value_or(0)),
+                         .gibibytes = item["Size"].Quantity(),
                          .created = text("Created At", "created_at")};
   resource.label = resource.name.empty() ? resource.id : resource.name;
   resource.keys = {resource.id};

@@ -17,10 +17,6 @@ Json At(Json value, std::string_view path) {
   return value;
 }
 
-double Gibibytes(Json size, double per_gibibyte) {
-  return static_cast<double>(size.Integer().value_or(0)) / per_gibibyte;
-}
-
 // `VirtualMachine:vm-42`, which govc takes in place of a path.
 std::string ReferenceOf(Json object) {
   const Json value = At(object, "value").IsString() ? At(object, "value") : At(object, "id");
@@ -66,7 +62,7 @@ std::vector<CloudResource> ReadMachine(Json item) {
     if (At(device, "capacityInKB").IsMissing()) continue;
     const std::string_view path = At(device, "backing.fileName").Text();
     const std::string_view volume = At(device, "vDiskId.id").Text();
-    const double size = Gibibytes(At(device, "capacityInKB"), 1 << 20);
+    const double size = At(device, "capacityInKB").Quantity() / (1 << 20);
     if (volume.empty() && path.starts_with(home)) {
       machine.gibibytes += size;
       continue;
@@ -97,7 +93,7 @@ std::vector<CloudResource> ReadVolume(Json item) {
   volume.tags = {{std::string(vsphere::kVolumeMark),
                   std::string(At(item, "metadata.containerCluster.clusterId").Text())}};
   const Json backing = At(item, "backingObjectDetails");
-  volume.gibibytes = Gibibytes(At(backing, "capacityInMb"), 1 << 10);
+  volume.gibibytes = At(backing, "capacityInMb").Quantity() / (1 << 10);
   if (const Json path = At(backing, "backingDiskPath"); path.IsString())
     volume.keys.emplace_back(path.Text());
   if (At(backing, "aggregatedSnapshotCapacityInMb").Integer() > 0) volume.Note("snapshots");
