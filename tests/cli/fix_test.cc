@@ -230,6 +230,20 @@ TEST(Fix, AFileThatCannotBeReadWholeIsNotTouched) {
   EXPECT_EQ(repo.ReadAll(), (Files{{"a.yaml", broken}, {"b.yaml", MachineWith(kId)}}));
 }
 
+TEST(Fix, AFileThatChangesAfterThePlanIsNotOverwritten) {
+  // A diff that no pipe can hold keeps `fix` waiting between its plan and its writes.
+  const std::string file = MachineWith(kOldId, "# " + std::string(2 << 20, '.') + "\n");
+  const Repo repo({{"edited.yaml", file}, {"gone.yaml", file}, {"same.yaml", file}});
+  const std::string script =
+      R"(set -o pipefail; "$@" | { read -r; echo mine >edited.yaml; rm gone.yaml; wc -c; })";
+  EXPECT_THAT(
+      repo.Run(Arguments{"bash", "-c", script, "bash", kBinary} + kFix),
+      AllOf(Exits(2, "edited.yaml: error: it has changed meanwhile"),
+            Exits(2, "gone.yaml: error: it is no regular file"), Exits(2, "1 id in 1 file")));
+  EXPECT_TRUE(repo.ReadAll() ==
+              (Files{{"edited.yaml", "mine\n"}, {"same.yaml", ReplaceAll(file, kOldId, kId)}}));
+}
+
 TEST(Fix, SaysWhatALiveClusterWouldReplace) {
   const Repo repo({{"a.yaml", Yaml(SetOf(kOldId))},
                    {"b.yaml", Yaml(MachineSet("prod", "GCP", "infra"))},
