@@ -10,12 +10,17 @@ namespace clustermark {
 
 namespace ondemand = simdjson::ondemand;
 
-std::vector<JsonIndex::Child> JsonIndex::ChildrenOf(std::string_view container) {
+struct JsonIndex::Parser : ondemand::parser {};
+
+JsonIndex::JsonIndex(std::string_view json) : json_(json) {}
+JsonIndex::~JsonIndex() = default;
+
+std::vector<JsonIndex::Child> JsonIndex::ReadChildren(std::string_view container) {
   std::vector<Child> children;
   if (!container.starts_with('{') && !container.starts_with('[')) return children;
-  ondemand::parser parser;
-  ondemand::document document = parser.iterate(container.data(), container.size(),
-                                               container.size() + simdjson::SIMDJSON_PADDING);
+  if (!parser_) parser_ = std::make_unique<Parser>();
+  ondemand::document document = parser_->iterate(container.data(), container.size(),
+                                                 container.size() + simdjson::SIMDJSON_PADDING);
   if (container.starts_with('[')) {
     for (ondemand::value item : document.get_array()) {
       const std::string_view value = item.raw_json();
@@ -32,21 +37,28 @@ std::vector<JsonIndex::Child> JsonIndex::ChildrenOf(std::string_view container) 
   return children;
 }
 
+const std::vector<JsonIndex::Child>& JsonIndex::ChildrenOf(std::string_view container,
+                                                           std::size_t depth) {
+  auto& recent = recent_[depth];
+  auto* found = std::ranges::find(recent, container.data(), &Listed::container);
+  if (found == recent.end()) *--found = {container.begin(), ReadChildren(container)};
+  std::rotate(recent.begin(), found, std::next(found));
+  return recent.front().children;
+}
+
 std::string_view JsonIndex::Find(const FieldPath& path) {
   std::string_view container = Trim(json_);
   const char* start = container.data();
   const std::vector<FieldPath::Step> steps = path.Steps();
-  levels_.resize(std::max(levels_.size(), steps.size()));
+  recent_.resize(std::max(recent_.size(), steps.size()));
   for (std::size_t depth = 0; depth < steps.size(); ++depth) {
-    Level& level = levels_[depth];
-    if (level.container != container.data()) level = {container.begin(), ChildrenOf(container)};
+    const std::vector<Child>& children = ChildrenOf(container, depth);
     const Child* child = nullptr;
     if (const auto* key = std::get_if<std::string>(&steps[depth])) {
-      const auto same = std::ranges::equal_range(level.children, *key, {}, &Child::key);
+      const auto same = std::ranges::equal_range(children, *key, {}, &Child::key);
       if (!same.empty()) child = &same.back();
-    } else if (const auto index = std::get<std::size_t>(steps[depth]);
-               index < level.children.size()) {
-      child = &level.children[index];
+    } else if (const auto index = std::get<std::size_t>(steps[depth]); index < children.size()) {
+      child = &children[index];
     }
     if (!child) break;
     start = child->start;

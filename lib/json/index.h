@@ -1,6 +1,8 @@
 // Finds where things are in JSON text, which a parsed document no longer knows.
 #pragma once
 
+#include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -13,7 +15,8 @@ namespace clustermark {
 // The text must be valid JSON, followed by JsonDocument::kPadding readable bytes.
 class JsonIndex {
  public:
-  explicit JsonIndex(std::string_view json) : json_(json) {}
+  explicit JsonIndex(std::string_view json);
+  ~JsonIndex();
 
   // The text from the field's key, or its list item, to the end of its value. If the field is
   // absent, that of its nearest ancestor.
@@ -25,17 +28,21 @@ class JsonIndex {
     const char* start;
     std::string_view value;
   };
-  struct Level {
+  struct Listed {
     const char* container = nullptr;
     // A map's are sorted by key.
     std::vector<Child> children;
   };
+  struct Parser;
 
-  static std::vector<Child> ChildrenOf(std::string_view container);
+  std::vector<Child> ReadChildren(std::string_view container);
+  const std::vector<Child>& ChildrenOf(std::string_view container, std::size_t depth);
 
   std::string_view json_;
-  // The containers along the last path, so that a finding in each item of a list stays linear.
-  std::vector<Level> levels_;
+  std::unique_ptr<Parser> parser_;
+  // For each depth, the containers that were last asked for, the latest first. So a finding in each
+  // item of a list stays linear, and an object's findings share their look-ups.
+  std::vector<std::array<Listed, 4>> recent_;
 };
 
 // The values of `{...}{...}`, or nothing if the text is not that. It must be padded.
