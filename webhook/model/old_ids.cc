@@ -130,7 +130,10 @@ bool OldIds::MayBeAmong(const Ids& suffixes) const {
 
 std::optional<Mention> OldIds::EndingAt(std::string_view text, std::size_t end,
                                         char separator) const {
-  const auto ends_here = [&](std::string_view id) { return EndsAt(text, end, id, separator); };
+  const auto ends_here = [&](std::string_view id) {
+    // In a fleet, the last character rules out nearly every other cluster's id.
+    return id.ends_with(text[end - 1]) && EndsAt(text, end, id, separator);
+  };
   const std::string_view suffix = text.substr(end - kSuffixSize, kSuffixSize);
   std::string found;
   for (auto [old, last] = by_suffix_.equal_range(suffix); old != last; ++old) {
