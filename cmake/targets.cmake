@@ -5,6 +5,8 @@ check_pie_supported()
 add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers
   -fstack-protector-strong -ffunction-sections -fdata-sections
   "-ffile-prefix-map=${PROJECT_SOURCE_DIR}/=")
+# GCC otherwise spends a seventh of its time collecting its own garbage.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=1048576>)
 set(CMAKE_UNITY_BUILD ON)
 add_compile_definitions(_GLIBCXX_ASSERTIONS)
 add_link_options(LINKER:--as-needed LINKER:--gc-sections LINKER:-z,relro,-z,now)
