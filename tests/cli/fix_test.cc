@@ -183,6 +183,20 @@ TEST(Fix, WhatCannotSafelyChangeIsLeftAndListed) {
   }
 }
 
+TEST(Fix, AFileThatIsNamedIsAManifestOnlyIfItHoldsAnObject) {
+  const auto files = [](const std::string& id) {
+    return Files{{"README.md", "We replaced " + kOldId},
+                 {"tidy", "#!/bin/sh\ntidy " + kOldId},
+                 {"secret.env", "ID=" + kOldId + "\nsops_mac=ENC"},
+                 {"machine.txt", "# for " + id + "\n" + MachineWith(id)}};
+  };
+  const Repo repo(files(kOldId));
+  EXPECT_THAT(repo.Clustermark({"fix", "--infrastructure-name", kId, "--yes", "README.md", "tidy",
+                                "secret.env", "machine.txt"}),
+              Exits(1, "no manifest"));
+  EXPECT_EQ(repo.ReadAll(), files(kId));
+}
+
 TEST(Fix, AFoldersNameIsLeftOnlyWhereItIsAPath) {
   const std::string paths = "a: sets/prod-b2c8d\nb: prod-b2c8d/a.yaml\npath: prod-b2c8d\n";
   const Repo repo({{"sets/prod-b2c8d/a.yaml", MachineWith(kOldId)},

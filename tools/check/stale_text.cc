@@ -99,8 +99,9 @@ StaleText::StaleText(const Source& source, const std::string& text, const FileCo
   if (!checked.suffixes.empty() || !context.options.old_ids.empty())
     mentions_ = context.old_ids.Find(text);
   is_taken_.resize(mentions_.size());
-  if (source.is_other && !HoldsSettings(source.path)) file_obstacle_ = kNoManifest;
-  if (source.is_other && text.contains("sops_mac=")) file_obstacle_ = kEncrypted;
+  if (mentions_.empty() || source.path == "-" || HasManifestName(source.path)) return;
+  if (!HoldsSettings(source.path)) file_obstacle_ = kNoManifest;
+  if (text.contains("sops_mac=")) file_obstacle_ = kEncrypted;
 }
 
 std::ranges::iota_view<std::size_t, std::size_t> StaleText::In(Document& document,
@@ -117,14 +118,21 @@ void StaleText::Ignore(Document& document, const FieldPath& at) {
   for (const std::size_t i : In(document, at)) is_taken_[i] = true;
 }
 
+void StaleText::UpdateFileObstacle(const Object& object) {
+  if (mentions_.empty()) return;
+  // A file that the user named is a manifest if it holds an object, whatever its extension.
+  if (file_obstacle_ == kNoManifest && !object.kind_name().empty()) file_obstacle_ = {};
+  if (object.root().value["sops"]["mac"].IsString()) file_obstacle_ = kEncrypted;
+}
+
 void StaleText::TakeObject(const ScannedDocument& scanned, const Request& request,
                            const FieldPath& at, Judged* judged, bool is_applied_here) {
   const Object& object = request.object;
   const Json root = object.root().value;
+  UpdateFileObstacle(object);
   const auto all = In(scanned.document, at);
   if (std::ranges::all_of(all, [&](std::size_t i) { return is_taken_[i]; })) return;
   const std::string_view obstacle = ObstacleIn(object, scanned.file, context_.old_ids.id());
-  if (root["sops"]["mac"].IsString()) file_obstacle_ = kEncrypted;
 
   IdEvidence own;
   if (is_applied_here) own.AddLabels(object);

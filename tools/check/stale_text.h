@@ -33,6 +33,7 @@ class StaleText {
   // The positions of the mentions in that field.
   std::ranges::iota_view<std::size_t, std::size_t> In(Document& document,
                                                       const FieldPath& at) const;
+  void UpdateFileObstacle(const Object& object);
   std::string_view ObstacleOf(const Found& found) const;
   bool NamesPath(const Found& found) const;
   // Plans the substitutions, and adds the findings to `judged`.

@@ -17,7 +17,14 @@
 namespace clustermark {
 namespace {
 
+constexpr std::array kManifestExtensions = {".json", ".yaml", ".yml"};
 constexpr std::array kTemplateExtensions = {".gotmpl", ".j2", ".jinja", ".jinja2", ".tmpl", ".tpl"};
+
+std::string ExtensionOf(std::string_view path) {
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const std::size_t dot = name.rfind('.');
+  return dot == 0 || dot == std::string::npos ? "" : Lowercase(name.substr(dot));
+}
 
 struct Folder {
   struct Entry {
@@ -135,11 +142,9 @@ class Walk {
     }
     if (S_ISDIR(status.st_mode)) return Folder::Entry{std::move(source), true};
 
-    const std::size_t dot = name.rfind('.');
-    const std::string extension =
-        dot == 0 || dot == std::string::npos ? "" : Lowercase(name.substr(dot));
+    const std::string extension = ExtensionOf(name);
     source.discovered = true;
-    if (IsOneOf(extension, {".yaml", ".yml", ".json"})) {
+    if (std::ranges::contains(kManifestExtensions, extension)) {
       // Reading a pipe that nobody writes to would never end.
       if (!S_ISREG(status.st_mode)) source.error = "it is no regular file; to read a pipe, name it";
       return Folder::Entry{std::move(source)};
@@ -180,6 +185,12 @@ void Source::KeepIfStream() {
   } else {
     error = bytes.error();
   }
+}
+
+bool HasManifestName(std::string_view path) {
+  const std::string extension = ExtensionOf(path);
+  return std::ranges::contains(kManifestExtensions, extension) ||
+         std::ranges::contains(kTemplateExtensions, extension);
 }
 
 std::vector<Source> ListSources(const std::vector<std::string>& paths,

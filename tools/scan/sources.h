@@ -34,6 +34,9 @@ struct Source {
   void KeepIfStream();
 };
 
+// Whether its extension is that of a manifest or of a template.
+bool HasManifestName(std::string_view path);
+
 // Folders give their .yaml, .yml and .json files and their templates, recursively and in order. A
 // glob excludes a file or folder when it matches its name, its path, or any tail of its path.
 std::vector<Source> ListSources(const std::vector<std::string>& paths,
