@@ -157,6 +157,15 @@ TEST(Fix, WhatCannotSafelyChangeIsLeftAndListed) {
        "may delete by that id"},
       {"a.yaml", Yaml(Set(Named("v1", "Secret", "a", "a"), "/stringData/metadata.json", kOldId)),
        "may delete by that id"},
+      {"a.yaml", "kind: Job\n{{- include a }}\nargs: [delete-disks, " + kOldId + "]",
+       "may delete by that id"},
+      {"a.sh.j2", "{{ aws }} ec2 terminate-instances " + kOldId, "may delete by that id"},
+      {"a.yaml",
+       Yaml(Set(Named("v1", "ConfigMap", "a", "a"), "/data/a", "govc vm.destroy " + kOldId)),
+       "may delete by that id"},
+      {"a.yml", "tidy:\n  script: [az group delete -n " + kOldId + "-rg]", "may delete by that id"},
+      {"a.yml", "- tasks:\n  - ec2_vol: {state: absent, name: " + kOldId + "}",
+       "may delete by that id"},
       {"a.env", "ID=" + kOldId + "\nsops_mac=ENC", "break the encryption"},
       {"a.yaml", Yaml(Named("bitnami.com/v1alpha1", "SealedSecret", "a", kOldId)),
        "break the encryption"},
@@ -181,6 +190,19 @@ TEST(Fix, WhatCannotSafelyChangeIsLeftAndListed) {
     EXPECT_THAT(repo.Clustermark(kFix), AllOf(Exits(1, reason), Exits(1, "--old-id prod-b2c8d")));
     EXPECT_EQ(repo.ReadAll(), (Files{{name, text}, {"prod-b2c8d-a.yaml", MachineWith(kId)}}));
   }
+}
+
+TEST(Fix, ASettingThatSpeaksOfDeletionIsNoCommand) {
+  const auto files = [](const std::string& id) {
+    const std::string settings =
+        "reclaimPolicy: Delete\ndeleteOnTermination: true\n"
+        "verbs: [get, delete]\n# do not delete\nsubnet: " +
+        id + "-a\n";
+    return Files{{"a.yaml", MachineWith(id)}, {"b.yaml", settings}, {"c.yaml.j2", settings}};
+  };
+  const Repo repo(files(kOldId));
+  EXPECT_THAT(repo.Clustermark(kFix), Exits(0));
+  EXPECT_EQ(repo.ReadAll(), files(kId));
 }
 
 TEST(Fix, AFileThatIsNamedIsAManifestOnlyIfItHoldsAnObject) {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cctype>
 #include "base/text.h"
+#include "check/deleting.h"
 #include "platform/infrastructure.h"
 
 namespace clustermark {
@@ -32,24 +33,6 @@ constexpr std::string_view kOtherShape =
 // kustomize reads values from these.
 bool HoldsSettings(std::string_view path) {
   return path.ends_with(".env") || path.ends_with(".properties");
-}
-
-bool SpeaksOfDestroy(std::string_view text) {
-  const std::string lower = Lowercase(text);
-  return lower.contains("deprovision") || lower.contains("destroy cluster") ||
-         lower.contains("metadata.json");
-}
-
-// As a dead cluster's ClusterDeprovision does, or a Job that clears up after it.
-bool MayDeleteById(const Object& object) {
-  if (object.kind() != Kind::kOther) return false;
-  const Json root = object.root().value;
-  if (IsOneOf(object.kind_name(), {"Job", "CronJob", "Pod", "Task", "TaskRun", "PipelineRun"})) {
-    const std::string spec = Lowercase(root["spec"].Dump());
-    if (spec.contains("delete") || spec.contains("terminate") || spec.contains("destroy"))
-      return true;
-  }
-  return SpeaksOfDestroy(root.Dump());
 }
 
 // One that holds for every id in the object.
@@ -174,7 +157,7 @@ void StaleText::TakeObject(const ScannedDocument& scanned, const Request& reques
 void StaleText::TakeRest(bool is_parsed) {
   if (std::ranges::all_of(is_taken_, std::identity())) return;
   const bool is_template = !is_parsed && !source_.is_other;
-  if (is_template && SpeaksOfDestroy(text_)) file_obstacle_ = kMayDelete;
+  if (is_template && TemplateMayDeleteById(text_)) file_obstacle_ = kMayDelete;
   if (is_template && text_.contains("mustnothave")) file_obstacle_ = kMayBeUnwanted;
   const std::vector<Extent> specs = is_template ? ProviderSpecsIn(text_) : std::vector<Extent>();
   std::vector<Found> found;
