@@ -219,6 +219,18 @@ TEST(Fix, AFileThatIsNamedIsAManifestOnlyIfItHoldsAnObject) {
   EXPECT_EQ(repo.ReadAll(), files(kId));
 }
 
+TEST(Fix, WhatIsExcludedIsLeftEvenIfItIsNamed) {
+  for (const std::string named : {".", "old", "./old/", "old/a.yaml"}) {
+    const Repo repo({{"old/a.yaml", MachineWith(kOldId)}, {"b.yaml", MachineWith(kOldId)}});
+    EXPECT_THAT(repo.Clustermark({"fix", "--infrastructure-name", kId, "--yes", "--exclude", "old",
+                                  "--exclude", ".*", named, "b.yaml"}),
+                Exits(0));
+    EXPECT_EQ(repo.ReadAll(),
+              (Files{{"old/a.yaml", MachineWith(kOldId)}, {"b.yaml", MachineWith(kId)}}))
+        << named;
+  }
+}
+
 TEST(Fix, AFoldersNameIsLeftOnlyWhereItIsAPath) {
   const std::string paths = "a: sets/prod-b2c8d\nb: prod-b2c8d/a.yaml\npath: prod-b2c8d\n";
   const Repo repo({{"sets/prod-b2c8d/a.yaml", MachineWith(kOldId)},

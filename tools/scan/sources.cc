@@ -53,10 +53,11 @@ class Walk {
   }
 
   void AddNamed(const std::string& path) {
+    if (path != "-" && IsNamedAndExcluded(path)) return;
     std::error_code ignored;
     if (path != "-" && std::filesystem::is_directory(path, ignored)) {
       AddTree(path, false);
-    } else if (path == "-" || !IsExcluded(path)) {
+    } else {
       sources_.push_back({.path = path});
     }
   }
@@ -72,6 +73,16 @@ class Walk {
       path.remove_prefix(slash + 1);
     }
     return true;
+  }
+
+  // What a shell's `*/*` names is excluded as it is under `.`, also by a folder that it is in.
+  bool IsNamedAndExcluded(std::filesystem::path path) const {
+    for (path = path.lexically_normal(); path.has_relative_path(); path = path.parent_path()) {
+      if (IsOneOf(path.filename().native(), {"", ".", ".."})) continue;
+      if (IsExcluded(path.native())) return true;
+      if (path.is_absolute()) break;
+    }
+    return false;
   }
 
   // Lists one level of folders at a time, on several threads. No folder is entered twice, and links
