@@ -55,6 +55,15 @@ TEST(Replay, CheckAndMutateAgreeWithTheWebhookOnEveryCreate) {
   }
 }
 
+TEST(Replay, AnEmptyFileIsUnreadableAndAnotherKindIsCounted) {
+  const Scratch folder;
+  folder.Write("good.json", Fixtures().front().dump());
+  folder.Write("other.json", "{}");
+  EXPECT_THAT(Clustermark({"replay", folder.Path()}), Exits(0, "0 unreadable, 1 skipped"));
+  folder.Write("cut.json", "");
+  EXPECT_THAT(Clustermark({"replay", folder.Path()}), Exits(2, "cut.json: error: this is empty"));
+}
+
 TEST(Replay, ShowsAndAcceptsAChange) {
   const Scratch folder;
   std::filesystem::copy(kFixtures, folder.Path("copy"));

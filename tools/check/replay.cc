@@ -80,7 +80,7 @@ Replay ReplayFiles(std::span<const Source> sources, const ReplayOptions& options
     if (!done) scanned.AddError({}, done.error());
   };
   // A fixture that was cut short may have lost any word, so no broken file is merely skipped.
-  Replay replay{.report = ScanFiles(sources, {}, visit)};
+  Replay replay{.report = ScanFiles(sources, {.are_exports = true}, visit)};
   for (std::size_t i = 0; i < sources.size(); ++i) {
     std::ranges::move(outcomes[i].reviews, std::back_inserter(replay.reviews));
     const bool is_broken =

@@ -68,9 +68,12 @@ class ReplayCommand final : public Command {
     std::size_t exempted = 0;
     for (const Replayed& review : replay.reviews) exempted += review.exempted;
     PrintError(DiagnosticsAsText(replay.report)
-                   .Line("{} replayed, {} {}, {} unreadable{}", replay.reviews.size(), changed,
+                   .Line("{} replayed, {} {}, {} unreadable{}{}", replay.reviews.size(), changed,
                          update_ ? "updated" : "changed", replay.report.Unreadable(),
-                         exempted == 0 ? "" : fmt::format(", {} exempted", exempted)));
+                         exempted == 0 ? "" : fmt::format(", {} exempted", exempted),
+                         replay.report.skipped == 0
+                             ? ""
+                             : fmt::format(", {} skipped", replay.report.skipped)));
     if (!replay.report.errors.empty()) return Exit::kFailed;
     if (replay.reviews.empty()) return Fail("nothing was replayed: no fixture or review was found");
     const bool denied = std::ranges::any_of(
