@@ -411,5 +411,15 @@ TEST(Fix, StandardInputIsNotMixedWithFiles) {
   EXPECT_EQ(repo.Read("a.yaml"), MachineWith(kOldId));
 }
 
+TEST(Fix, WithNoManifestItFailsAsMutateDoes) {
+  const Repo repo(Files{{"README.md", "Nothing yet."}});
+  for (const std::string command : {"fix", "mutate"}) {
+    for (const std::string path : {".", "-"}) {
+      EXPECT_THAT(repo.Clustermark({command, "--infrastructure-name", kId, path}),
+                  Exits(2, "no manifest"));
+    }
+  }
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -1,4 +1,5 @@
 #include "check/mutate.h"
+#include <atomic>
 #include "check/objects.h"
 #include "json/tree.h"
 #include "model/edit.h"
@@ -62,12 +63,14 @@ Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space
                     const Fleet& fleet, MutateOutput output) {
   std::vector<Printout> texts(sources.size());
   Mutated mutated;
+  std::atomic<bool> has_manifest = false;
   // The output stands for all the files, so one of any kind that is left out would be pruned.
   const ScanOptions options = output == MutateOutput::kDiff ? ManifestScan() : ScanOptions();
   mutated.report = ScanFiles(sources, options, [&](const ScannedDocument& scanned) {
     const Json root = scanned.document.root();
     // The installer's metadata.json is no manifest, and may hold a password.
     if (IsInstallerMetadata(root)) return;
+    has_manifest = true;
     const Policy& policy = fleet.policies[fleet.cluster_of[scanned.source_index]];
     const std::vector<Change> changes = ChangesIn(scanned, name_space, policy);
     texts[scanned.source_index] += output == MutateOutput::kDiff
@@ -76,6 +79,8 @@ Mutated MutateFiles(std::span<const Source> sources, std::string_view name_space
   });
   for (const Printout& text : texts) mutated.text += text;
   fleet.NoteIn(mutated.report);
+  if (!has_manifest && mutated.report.errors.empty())
+    mutated.report.errors.push_back({.message = std::string(kNoManifestFound)});
   return mutated;
 }
 

@@ -53,6 +53,9 @@ bool ScanText(const Source& source, std::size_t index, const std::string& text,
 
 bool HasMarker(std::string_view text, std::span<const std::string_view> markers);
 
+inline constexpr std::string_view kNoManifestFound =
+    "no manifest was found, as after a wrong PATH or a command that failed";
+
 // For manifests that people wrote.
 const ScanOptions& ManifestScan();
 

@@ -116,6 +116,9 @@ class FixCommand final : public Command {
     if (is_piped) return FixStandardInput(**repository);
 
     FixPlan plan = PlanFix(**repository, paths);
+    if (plan.left.judged.empty() && plan.left.skipped == 0 && plan.left.unchecked.empty() &&
+        plan.left.errors.empty())
+      return Fail("{}", kNoManifestFound);
     const std::filesystem::path base = BaseOfDiff(paths);
     std::vector<std::string> diffs(plan.rewrites.size());
     ParallelFor(diffs.size(), [&](std::size_t i) { diffs[i] = DiffOf(plan.rewrites[i], base); });
