@@ -52,6 +52,17 @@ TEST(ExplainDump, SaysWhichKindsItLacksAndForcesNothingThatTheyMayHold) {
                     Not(HasSubstr("Objects of persistent"))));
 }
 
+TEST(ExplainDump, ARouterIsForcedOnlyIfWhatItWaitsForWasRead) {
+  const json controller = Stuck(
+      IngressController(), "ingresscontroller.operator.openshift.io/finalizer-ingresscontroller");
+  const json record =
+      Named("ingress.operator.openshift.io/v1", "DNSRecord", "openshift-ingress-operator", "other");
+  const json router = Named("apps/v1", "Deployment", "openshift-ingress", "other");
+  EXPECT_THAT(Explain({controller, record}, {"-A"}).out,
+              AllOf(HasSubstr("could not be read"), Not(HasSubstr("clustermark release"))));
+  EXPECT_THAT(Explain({controller, record, router}, {"-A"}).out, HasSubstr("clustermark release"));
+}
+
 TEST(ExplainDump, ReadsAMustGathersLayout) {
   const json service = With(
       Named("apiregistration.k8s.io/v1", "APIService", "", "v1.gone.example.com"),

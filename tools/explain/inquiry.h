@@ -67,10 +67,15 @@ struct Inquiry {
     waits.push_back(std::move(what) += ", so it will never clear this");
     outlook = Outlook::kNever;
   }
+  // As the view's, but what cannot be read makes the inquiry unsure.
+  Presence Get(const KindQuery& place, std::string_view name);
+  StoredObjects Find(const KindQuery& query, ClusterView::KeysOf keys_of, const std::string& key);
+  StoredObjects List(const KindQuery& query);
+  const Contents& ContentsOf(const std::string& name_space);
+
   // `role` says what such objects do: "uses the claim".
   void WaitOn(const StoredObject& other, std::string_view role, Undeleted remedy);
-  void WaitOnEach(const std::optional<StoredObjects>& others, std::string_view role,
-                  Undeleted remedy);
+  void WaitOnEach(const StoredObjects& others, std::string_view role, Undeleted remedy);
   void WaitOnAll(const KindQuery& query, std::string_view role, Undeleted remedy);
   void WaitOnNamed(const KindQuery& place, std::string_view name, std::string_view role,
                    Undeleted remedy);

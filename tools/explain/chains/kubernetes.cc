@@ -79,10 +79,9 @@ void FollowPod(Inquiry& inquiry) {
 
 void FollowClaim(Inquiry& inquiry) {
   const ObjectMeta& claim = inquiry.stored.meta;
-  const auto pods = inquiry.view.Find({"", "Pod", claim.name_space}, ClaimsOfPod, claim.name);
-  inquiry.is_unsure = !pods;
+  const auto pods = inquiry.Find({"", "Pod", claim.name_space}, ClaimsOfPod, claim.name);
   JsonDocument document;
-  for (const StoredObject* const pod : pods.value_or(StoredObjects())) {
+  for (const StoredObject* const pod : pods) {
     // On a lost Node, deleting it the usual way would only leave it terminating too.
     auto fault =
         pod->meta.deleted_at
@@ -102,8 +101,7 @@ void FollowVolume(Inquiry& inquiry) {
   const std::string name_space(claim["namespace"].Text());
   if (claim["name"].Text().empty()) return;
   const Presence bound =
-      inquiry.view.Get("", "PersistentVolumeClaim", name_space, claim["name"].Text());
-  inquiry.is_unsure = !bound.object && !bound.is_absent;
+      inquiry.Get({"", "PersistentVolumeClaim", name_space}, claim["name"].Text());
   // A later claim of the same name has another volume.
   if (bound.object && IsOneOf(claim["uid"].Text(), {"", bound.object->meta.uid}))
     inquiry.WaitOn(*bound.object, "is bound to the volume", Undeleted::kDecide);
@@ -111,8 +109,8 @@ void FollowVolume(Inquiry& inquiry) {
 
 void FollowAttachments(Inquiry& inquiry) {
   if (inquiry.object.kind_name() != "PersistentVolume") return;
-  inquiry.WaitOnEach(inquiry.view.Find({"storage.k8s.io", "VolumeAttachment"}, VolumeOfAttachment,
-                                       inquiry.stored.meta.name),
+  inquiry.WaitOnEach(inquiry.Find({"storage.k8s.io", "VolumeAttachment"}, VolumeOfAttachment,
+                                  inquiry.stored.meta.name),
                      "attaches the volume", Undeleted::kDecide);
 }
 
@@ -125,8 +123,8 @@ void FollowSnapshot(Inquiry& inquiry) {
 
 void FollowSnapshotSource(Inquiry& inquiry) {
   const ObjectMeta& claim = inquiry.stored.meta;
-  inquiry.WaitOnEach(inquiry.view.Find({kSnapshots, "VolumeSnapshot", claim.name_space},
-                                       SourceOfUnreadySnapshot, claim.name),
+  inquiry.WaitOnEach(inquiry.Find({kSnapshots, "VolumeSnapshot", claim.name_space},
+                                  SourceOfUnreadySnapshot, claim.name),
                      "is still being taken from the claim", Undeleted::kDecide);
 }
 
@@ -140,7 +138,7 @@ void FollowDefinition(Inquiry& inquiry) {
 
 void FollowForeground(Inquiry& inquiry) {
   const ObjectMeta& owner = inquiry.stored.meta;
-  const Contents& contents = inquiry.view.ContentsOf(owner.name_space);
+  const Contents& contents = inquiry.ContentsOf(owner.name_space);
   for (auto [entry, end] = contents.by_owner.equal_range(owner.uid); entry != end; ++entry) {
     const auto blocks = [&](const StoredObject::Owner& each) {
       return each.uid == owner.uid && each.is_blocked;
@@ -148,8 +146,6 @@ void FollowForeground(Inquiry& inquiry) {
     if (std::ranges::any_of(entry->second->owners, blocks))
       inquiry.WaitOn(*entry->second, "is a dependent that its owner waits for", Undeleted::kDecide);
   }
-  for (const auto& [what, cause] : contents.failures) inquiry.view.unread.emplace(what, cause);
-  inquiry.is_unsure = !contents.failures.empty() || !inquiry.view.api();
 }
 
 void FollowOwned(Inquiry& inquiry) {

@@ -23,11 +23,9 @@ void AddBudgets(const StoredObject& pod, Inquiry& inquiry) {
   const Json root = pod.Parse(pod_document);
   // These are evicted whatever their budget says.
   if (IsOneOf(root["status"]["phase"].Text(), {"Succeeded", "Failed"})) return;
-  const StoredObjects* const budgets =
-      inquiry.view.List({"policy", "PodDisruptionBudget", pod.meta.name_space});
-  inquiry.is_unsure = inquiry.is_unsure || !budgets;
   JsonDocument document;
-  for (const StoredObject* const stored : budgets ? *budgets : StoredObjects()) {
+  for (const StoredObject* const stored :
+       inquiry.List({"policy", "PodDisruptionBudget", pod.meta.name_space})) {
     const Json budget = stored->Parse(document);
     const Json selector = budget["spec"]["selector"];
     if (selector.IsUnset() || budget["status"]["disruptionsAllowed"].Integer().value_or(0) > 0 ||
@@ -59,10 +57,9 @@ void FollowDrain(Inquiry& inquiry) {
     return;
   }
   const auto pods =
-      inquiry.view.Find({.kind = "Pod", .fields = "spec.nodeName=" + node}, NodeOfEvictedPod, node);
-  inquiry.is_unsure = !pods;
-  if (pods && !pods->empty()) inquiry.waits.push_back(fmt::format("Node {} to drain", node));
-  for (const StoredObject* const pod : pods.value_or(StoredObjects())) {
+      inquiry.Find({.kind = "Pod", .fields = "spec.nodeName=" + node}, NodeOfEvictedPod, node);
+  if (!pods.empty()) inquiry.waits.push_back(fmt::format("Node {} to drain", node));
+  for (const StoredObject* const pod : pods) {
     if (pod->meta.deleted_at) {
       inquiry.blockers.push_back(pod);
     } else {
@@ -154,9 +151,9 @@ void FollowHost(Inquiry& inquiry) { AddPause("baremetalhost.metal3.io/paused", i
 
 void FollowHostSecret(Inquiry& inquiry) {
   const ObjectMeta& secret = inquiry.stored.meta;
-  inquiry.WaitOnEach(inquiry.view.Find({"metal3.io", "BareMetalHost", secret.name_space},
-                                       SecretsOfHost, secret.name),
-                     "needs the Secret", Undeleted::kDecide);
+  inquiry.WaitOnEach(
+      inquiry.Find({"metal3.io", "BareMetalHost", secret.name_space}, SecretsOfHost, secret.name),
+      "needs the Secret", Undeleted::kDecide);
 }
 
 }  // namespace clustermark

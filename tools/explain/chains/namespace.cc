@@ -103,9 +103,7 @@ void NoteKindsThatTheDumpLacks(const Contents& contents, Inquiry& inquiry) {
 }  // namespace
 
 void FollowNamespace(Inquiry& inquiry) {
-  const Contents& contents = inquiry.view.ContentsOf(inquiry.stored.meta.name);
-  for (const auto& [what, cause] : contents.failures) inquiry.view.unread.emplace(what, cause);
-  inquiry.is_unsure = !contents.failures.empty() || !inquiry.view.api();
+  const Contents& contents = inquiry.ContentsOf(inquiry.stored.meta.name);
   std::ranges::copy_if(contents.objects, std::back_inserter(inquiry.blockers),
                        [](const StoredObject* each) { return each->meta.deleted_at.has_value(); });
   if (!inquiry.stored.meta.deleted_at) return;

@@ -20,10 +20,10 @@ std::vector<std::string> LabelsOf(Json object) {
   return labels;
 }
 
-std::optional<StoredObjects> Labelled(KindQuery query, std::string_view key, std::string_view value,
-                                      ClusterView& view) {
+StoredObjects Labelled(KindQuery query, std::string_view key, std::string_view value,
+                       Inquiry& inquiry) {
   query.labels = key;
-  return view.Find(query, LabelsOf, fmt::format("{}={}", key, value));
+  return inquiry.Find(query, LabelsOf, fmt::format("{}={}", key, value));
 }
 
 // Only an admin can write the binding that names our namespace, while anyone can make a ConfigMap
@@ -49,7 +49,7 @@ std::vector<TeardownEntry> InstalledTeardown(ClusterView& view) {
 bool NoteMissingCluster(Inquiry& inquiry) {
   const std::string& name = inquiry.stored.meta.name_space;
   const Presence cluster =
-      inquiry.view.Get("cluster.open-cluster-management.io", "ManagedCluster", "", name);
+      inquiry.Get({"cluster.open-cluster-management.io", "ManagedCluster"}, name);
   JsonDocument document;
   if (cluster.is_absent) {
     inquiry.WaitForever(fmt::format("the ManagedCluster {}, which is missing", Quote(name)));
@@ -84,7 +84,7 @@ void FollowTeardown(Inquiry& inquiry) {
   for (const auto& [collection, label] : entry->children) {
     const KindQuery query{std::string(GroupOf(collection.api_version)), collection.kind,
                           collection.name_space};
-    const auto children = Labelled(query, label, parent.name, inquiry.view);
+    const auto children = Labelled(query, label, parent.name, inquiry);
     inquiry.WaitOnEach(children, "is a child that clustermark's server should have deleted",
                        Undeleted::kDelete);
   }
@@ -96,15 +96,13 @@ void FollowIngressController(Inquiry& inquiry) {
     inquiry.WaitForever(fmt::format("nothing: it works only in {}", kIngressOperatorNamespace));
     return;
   }
-  const auto* const record = inquiry.view
-                                 .Get("ingress.operator.openshift.io", "DNSRecord",
-                                      controller.name_space, controller.name + "-wildcard")
-                                 .object;
-  const auto* const router =
-      inquiry.view.Get("apps", "Deployment", "openshift-ingress", "router-" + controller.name)
-          .object;
+  const Presence record =
+      inquiry.Get({"ingress.operator.openshift.io", "DNSRecord", controller.name_space},
+                  controller.name + "-wildcard");
+  const Presence router =
+      inquiry.Get({"apps", "Deployment", "openshift-ingress"}, "router-" + controller.name);
   // The operator deletes these itself, so one that is not terminating points back at it.
-  for (const StoredObject* const child : {record, router}) {
+  for (const StoredObject* const child : {record.object, router.object}) {
     if (child && child->meta.deleted_at) inquiry.blockers.push_back(child);
   }
 }
@@ -133,8 +131,8 @@ void FollowHostedAddOn(Inquiry& inquiry) {
   if (NoteMissingCluster(inquiry) || host.empty()) return;
   const auto works =
       Labelled({kWorks, "ManifestWork", host}, "open-cluster-management.io/addon-namespace",
-               add_on.name_space, inquiry.view);
-  for (const StoredObject* const work : works.value_or(StoredObjects())) {
+               add_on.name_space, inquiry);
+  for (const StoredObject* const work : works) {
     if (work->meta.deleted_at && work->meta.name.starts_with("addon-" + add_on.name + "-"))
       inquiry.blockers.push_back(work);
   }
@@ -182,7 +180,7 @@ void FollowApplication(Inquiry& inquiry) {
   const ObjectMeta& meta = inquiry.stored.meta;
   if (inquiry.object.kind_name() == "AppProject") {
     inquiry.WaitOnEach(
-        inquiry.view.Find({kArgo, "Application", meta.name_space}, ProjectOfApplication, meta.name),
+        inquiry.Find({kArgo, "Application", meta.name_space}, ProjectOfApplication, meta.name),
         "is in the project", Undeleted::kDecide);
     return;
   }
@@ -193,10 +191,9 @@ void FollowApplication(Inquiry& inquiry) {
     return;
   for (const Json resource :
        root["status"]["resources"].Items() | std::views::take(kMostResources)) {
+    const auto text = [&](std::string_view key) { return std::string(resource[key].Text()); };
     const Presence managed =
-        inquiry.view.Get(resource["group"].Text(), resource["kind"].Text(),
-                         resource["namespace"].Text(), resource["name"].Text());
-    inquiry.is_unsure = inquiry.is_unsure || (!managed.object && !managed.is_absent);
+        inquiry.Get({text("group"), text("kind"), text("namespace")}, text("name"));
     if (managed.object && managed.object->meta.deleted_at)
       inquiry.blockers.push_back(managed.object);
   }
