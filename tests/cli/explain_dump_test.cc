@@ -63,6 +63,20 @@ TEST(ExplainDump, ARouterIsForcedOnlyIfWhatItWaitsForWasRead) {
   EXPECT_THAT(Explain({controller, record, router}, {"-A"}).out, HasSubstr("clustermark release"));
 }
 
+TEST(ExplainDump, ABudgetHoldsOnlyARunningPod) {
+  const json machine =
+      Set(Stuck(Machine(), "machine.machine.openshift.io"), "/status/nodeRef/name", "one");
+  const json budget =
+      Set(Named("policy/v1", "PodDisruptionBudget", "a", "all"), "/spec/selector", json::object());
+  const json pod = Set(Named("v1", "Pod", "a", "b"), "/spec/nodeName", "one");
+  for (const std::string phase : {"Pending", "Running", "Succeeded", "Failed"}) {
+    EXPECT_EQ(Explain({machine, budget, Set(pod, "/status/phase", phase)}, {"-A"})
+                  .out.contains("allows no disruption"),
+              phase == "Running")
+        << phase;
+  }
+}
+
 TEST(ExplainDump, ReadsAMustGathersLayout) {
   const json service = With(
       Named("apiregistration.k8s.io/v1", "APIService", "", "v1.gone.example.com"),

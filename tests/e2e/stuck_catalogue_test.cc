@@ -188,7 +188,7 @@ class StuckCatalogue : public OnCluster {
     Stuck(hooked("master", "EtcdQuorumOperator"), {kMachineFinalizer});
     cases.push_back({{"machines.machine.openshift.io/master"}, "EtcdQuorumOperator", 0, "master"});
 
-    Put(Pod("budget", "draining"));
+    Put(Set(Pod("budget", "draining"), "/status/phase", "Running"));
     Put(With(Named("policy/v1", "PodDisruptionBudget", "budget", "db"),
              R"({"spec": {"minAvailable": 1, "selector": {"matchLabels": {"app": "db"}}}})"));
     Stuck(Set(Machine(kId, "GCP", "drained"), "/status/nodeRef/name", "draining"),

@@ -8,7 +8,7 @@
 namespace clustermark {
 namespace {
 
-// Those that a drain evicts.
+// The Pod's Node, unless a drain would leave the Pod there.
 std::vector<std::string> NodeOfEvictedPod(Json pod) {
   const Object object(pod);
   if (!object.Owner("DaemonSet").IsMissing() ||
@@ -21,8 +21,8 @@ std::vector<std::string> NodeOfEvictedPod(Json pod) {
 void AddBudgets(const StoredObject& pod, Inquiry& inquiry) {
   JsonDocument pod_document;
   const Json root = pod.Parse(pod_document);
-  // These are evicted whatever their budget says.
-  if (IsOneOf(root["status"]["phase"].Text(), {"Succeeded", "Failed"})) return;
+  const std::string_view phase = root["status"]["phase"].Text();
+  if (IsOneOf(phase, {"Succeeded", "Failed"})) return;
   JsonDocument document;
   for (const StoredObject* const stored :
        inquiry.List({"policy", "PodDisruptionBudget", pod.meta.name_space})) {
@@ -33,6 +33,11 @@ void AddBudgets(const StoredObject& pod, Inquiry& inquiry) {
       continue;
     }
     inquiry.waits.push_back(fmt::format("the eviction of {}", pod.meta.Describe()));
+    if (phase == "Pending") {
+      inquiry.waits.back() +=
+          fmt::format(", which {} cannot prevent while it is Pending", stored->meta.Describe());
+      continue;
+    }
     inquiry.causes.push_back(
         {fmt::format("{} allows no disruption, so a drain cannot evict its Pods.",
                      stored->meta.Describe()),
