@@ -1,4 +1,5 @@
-# The linters, and the fuzzer's compiler with the build's own C and C++ libraries.
+# The linters, and Clang for the address sanitizer and the fuzzers, with the build's own C and C++
+# libraries.
 name: clustermark-lint
 channels:
   - conda-forge
