@@ -41,6 +41,13 @@ TEST(Orphans, AControlPlaneKeepsAClusterAliveAndWorkersLeaveItUnsure) {
       ElementsAre(Pair("master-b2c4d", "unsure")));
 }
 
+TEST(Orphans, AWordInANameIsNoSuffix) {
+  const json disks = {GcpDisk("files-nfsv4-private"), GcpDisk("db-mssql-private"),
+                      GcpDisk("old-b2c4d-private")};
+  EXPECT_THAT(States(Orphans({disks, One(GcpInstance("web"))})),
+              ElementsAre(Pair(kOld, "orphaned")));
+}
+
 TEST(Orphans, ASizeCountsHoweverItIsWritten) {
   const auto sized = [](const std::string& id, const json& size) {
     return Set(AwsVolume(id, kOldMark), "/Size", size);

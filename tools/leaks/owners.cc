@@ -1,15 +1,8 @@
 #include "leaks/owners.h"
 #include "base/text.h"
+#include "model/old_ids.h"
 
 namespace clustermark {
-namespace {
-
-// The installer joins at most this much of the cluster's name, a dash and five random characters.
-constexpr std::size_t kLongestName = 21;
-constexpr std::size_t kSuffixSize = 5;
-constexpr std::string_view kSuffixAlphabet = "bcdfghjklmnpqrstvwxz2456789";
-
-}  // namespace
 
 Footprint* Owners::Define(std::string_view id) {
   Footprint* const footprint = Guess(id);
@@ -43,12 +36,9 @@ void Owners::Assign(std::size_t resource, Footprint* owner) {
 }
 
 std::string_view IdInName(std::string_view name) {
-  for (auto dash = name.find('-', 1); dash <= kLongestName; dash = name.find('-', dash + 1)) {
-    const std::string_view id = name.substr(0, dash + 1 + kSuffixSize);
-    if (id.find_first_not_of(kSuffixAlphabet, dash + 1) == std::string_view::npos &&
-        HasInstallersName(name, id) &&
-        !IsOneOf(id.substr(dash + 1), {"http2", "https", "mssql", "pgsql", "rdbms", "smtps"}))
-      return id;
+  for (auto dash = name.find('-', 1); dash <= kLongestIdName; dash = name.find('-', dash + 1)) {
+    const std::string_view id = name.substr(0, dash + 1 + kIdSuffixSize);
+    if (HasInstallersName(name, id) && HasInstallerShape(id)) return id;
   }
   return {};
 }
@@ -64,7 +54,7 @@ bool HasInstallersName(std::string_view name, std::string_view id) {
 
 void DoubtUnusualId(Footprint& footprint) {
   const std::string_view id = footprint.cluster.id;
-  if (id.size() <= kSuffixSize + 1 || id[id.size() - kSuffixSize - 1] != '-')
+  if (id.size() <= kIdSuffixSize + 1 || id[id.size() - kIdSuffixSize - 1] != '-')
     footprint.other_kind =
         "its id is not of the installer's form, and any Kubernetes can put one on its volumes";
 }

@@ -7,17 +7,16 @@
 namespace clustermark {
 namespace {
 
-constexpr std::size_t kSuffixSize = 5;
-constexpr std::size_t kLongestName = 21;
 constexpr auto kNone = std::string_view::npos;
 
 bool IsAlphanumeric(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; }
 
 bool IsSuffix(std::string_view word) {
   // These words are far likelier than the one draw in 14 million that spells them.
-  return word.size() == kSuffixSize &&
+  return word.size() == kIdSuffixSize &&
          word.find_first_not_of("bcdfghjklmnpqrstvwxz2456789") == kNone &&
-         !IsOneOf(word, {"https", "smtps", "nfsv4", "xxxxx"});
+         !IsOneOf(word, {"dhcp4", "dhcp6", "http2", "https", "mssql", "nfsv4", "pgsql", "rdbms",
+                         "smtps", "xxxxx"});
 }
 
 bool StartsToken(std::string_view text, std::size_t at) {
@@ -49,8 +48,9 @@ template <typename Visit>
 void ForEachSuffix(std::string_view text, Visit visit) {
   for (const char separator : {'-', '_'}) {
     for (auto at = text.find(separator); at != kNone; at = text.find(separator, at + 1)) {
-      const std::size_t end = at + 1 + kSuffixSize;
-      if (EndsToken(text, end) && IsSuffix(text.substr(at + 1, kSuffixSize))) visit(end, separator);
+      const std::size_t end = at + 1 + kIdSuffixSize;
+      if (EndsToken(text, end) && IsSuffix(text.substr(at + 1, kIdSuffixSize)))
+        visit(end, separator);
     }
   }
 }
@@ -67,14 +67,14 @@ bool IsInsidePresentId(std::string_view text, const Mention& mention) {
 
 bool HasInstallerShape(std::string_view id) {
   const auto is_allowed = [](unsigned char c) { return c == '-' || std::isalnum(c); };
-  return id.size() >= kSuffixSize + 2 && NameIn(id).size() <= kLongestName &&
+  return id.size() >= kIdSuffixSize + 2 && NameIn(id).size() <= kLongestIdName &&
          id[NameIn(id).size()] == '-' && IsSuffix(SuffixOf(id)) && IsAlphanumeric(id.front()) &&
          std::ranges::all_of(id, is_allowed);
 }
 
-std::string_view NameIn(std::string_view id) { return id.substr(0, id.size() - kSuffixSize - 1); }
+std::string_view NameIn(std::string_view id) { return id.substr(0, id.size() - kIdSuffixSize - 1); }
 
-std::string_view SuffixOf(std::string_view id) { return id.substr(id.size() - kSuffixSize); }
+std::string_view SuffixOf(std::string_view id) { return id.substr(id.size() - kIdSuffixSize); }
 
 bool IsPlaceholder(std::string_view value) {
   if (value.find_first_of("<>${}%()@") != kNone || value.starts_with('_')) return true;
@@ -94,7 +94,7 @@ Ids OtherSuffixes(std::string_view text, std::string_view id) {
   Ids suffixes;
   ForEachSuffix(text, [&](std::size_t end, char separator) {
     if (!EndsAt(text, end, id, separator))
-      suffixes.emplace(text.substr(end - kSuffixSize, kSuffixSize));
+      suffixes.emplace(text.substr(end - kIdSuffixSize, kIdSuffixSize));
   });
   return suffixes;
 }
@@ -134,7 +134,7 @@ std::optional<Mention> OldIds::EndingAt(std::string_view text, std::size_t end,
     // In a fleet, the last character rules out nearly every other cluster's id.
     return id.ends_with(text[end - 1]) && EndsAt(text, end, id, separator);
   };
-  const std::string_view suffix = text.substr(end - kSuffixSize, kSuffixSize);
+  const std::string_view suffix = text.substr(end - kIdSuffixSize, kIdSuffixSize);
   std::string found;
   for (auto [old, last] = by_suffix_.equal_range(suffix); old != last; ++old) {
     if (old->second.size() > found.size() && ends_here(old->second)) found = old->second;

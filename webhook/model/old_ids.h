@@ -14,7 +14,10 @@ namespace clustermark {
 
 using Ids = std::set<std::string, std::less<>>;
 
-// A name of up to 21 characters, a hyphen, and five of the installer's random characters.
+// The installer joins at most this much of the cluster's name, a hyphen, and a random suffix.
+inline constexpr std::size_t kLongestIdName = 21;
+inline constexpr std::size_t kIdSuffixSize = 5;
+
 bool HasInstallerShape(std::string_view id);
 // These two are for an id of that shape: `prod` and `x7k2p`.
 std::string_view NameIn(std::string_view id);
