@@ -107,7 +107,8 @@ TEST_F(ServerReload, TheConfigFollowsTheSameRule) {
   folder.Write("config.yaml", "mode: warn");
   EXPECT_TRUE(Eventually([&] { return webhook.Allows(Machine(kWrongId)); }));
   double failures = 0;
-  for (const char* broken : {"mode: enf", "", "teardown: [{preset: IngressController}]"}) {
+  for (const char* broken :
+       {"mode: enf", "", "\n", "# generated\n---\n", "teardown: [{preset: IngressController}]"}) {
     folder.Write("config.yaml", broken);
     ++failures;
     EXPECT_TRUE(Eventually(

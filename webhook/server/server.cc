@@ -147,7 +147,7 @@ class Server {
 
   Result<> UseConfig(const std::vector<std::string>& files) {
     // Left so by a writer that failed, it would silently drop every exemption and `mode: warn`.
-    if (std::exchange(has_config_, true) && files[0].empty())
+    if (std::exchange(has_config_, true) && IsBlankConfig(files[0]))
       return Fail("the file is empty; for the defaults, write {{}}");
     auto config = ParseConfigText(files[0], options_.config_file);
     if (!config) return Propagate(config);

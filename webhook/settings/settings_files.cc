@@ -24,6 +24,11 @@ Result<Config> ParseConfigText(const std::string& text, std::string_view file) {
   return config;
 }
 
+bool IsBlankConfig(const std::string& text) {
+  bool is_blank = true;
+  return ForEachDocument(text, [&](const Document&) { is_blank = false; }) && is_blank;
+}
+
 Result<Config> ReadConfigFile(const std::string& path) {
   if (path.empty()) return Config();
   const auto text = ReadFile(path);

@@ -12,6 +12,8 @@
 namespace clustermark {
 
 Result<Config> ParseConfigText(const std::string& text, std::string_view file);
+// It holds only spaces and comments.
+bool IsBlankConfig(const std::string& text);
 
 // The defaults for an empty path.
 Result<Config> ReadConfigFile(const std::string& path);
