@@ -118,6 +118,13 @@ TEST(ForecastOnAws, ARetainedVolumeAndItsSnapshotsAreCollateral) {
       StartsWith("Nothing that was listed blocks destroy.\n  Deleted:  4, holding 120 GiB: "));
 }
 
+TEST(ForecastOnAws, StorageThatGoesIsUncheckedWithoutTheKindThatCouldRetainIt) {
+  const json snapshots = {{"Snapshots", One({{"SnapshotId", "snap-1"}, {"Tags", AwsTags(kOurs)}})}};
+  EXPECT_THAT(Forecast(json::array(), {OwnedFileSystem(), snapshots}).err,
+              AllOf(ContainsRegex("unchecked: [^\n]*fs-1; add the PersistentVolumes"),
+                    ContainsRegex("unchecked: [^\n]*snap-1; add the VolumeSnapshotContents")));
+}
+
 TEST(ForecastOnAws, TheUuidTagNeedsTheClusterVersion) {
   const json listing = {{"Volumes", One(AwsVolume("vol-1", {{"openshiftClusterID", "uuid"}}))}};
   json objects = One(CsiVolume("data", "ebs.csi.aws.com", "vol-1"));

@@ -29,18 +29,24 @@ Cluster WithMetadata(Cluster cluster, const Listings& listings, const Usage& usa
   return cluster;
 }
 
+// The kind of object whose Retain policy can mean to keep it. Empty if there is none.
+std::string_view RetainerOf(const CloudResource& resource) {
+  if (IsOneOf(resource.kind, {"Volume", "Disk", "FileSystem", "AccessPoint", "Filestore"}))
+    return "PersistentVolume";
+  return IsOneOf(resource.kind, {"Snapshot", "FilestoreBackup"}) ? "VolumeSnapshotContent" : "";
+}
+
 // Names each deletion whose harm only an input that is missing would show.
 void NoteBlindDeletions(const Forecast& forecast, std::span<const std::string> missing,
                         const Usage& usage, Report& report) {
-  const bool lacks_volumes = std::ranges::contains(usage.kinds_unread, "PersistentVolume");
-  std::vector<std::string> volumes;
+  std::map<std::string_view, std::vector<std::string>> by_unread_retainer;
   for (const auto& [resource, node, assessment, prediction] :
        std::views::zip(forecast.graph.resources(), forecast.graph.nodes(), forecast.assessments,
                        forecast.predictions)) {
     if (prediction.fate != Fate::kDeleted) continue;
-    if (lacks_volumes && IsOneOf(resource.kind, {"Volume", "Disk"}) && !node.whole &&
-        !node.dependency)
-      volumes.push_back(resource.Describe());
+    const std::string_view retainer = RetainerOf(resource);
+    if (!node.whole && !node.dependency && std::ranges::contains(usage.kinds_unread, retainer))
+      by_unread_retainer[retainer].push_back(resource.Describe());
     std::vector<std::string_view> lacking;
     for (const std::string_view listing : assessment.tenant_listings) {
       if (std::ranges::contains(missing, listing)) lacking.push_back(listing);
@@ -51,11 +57,12 @@ void NoteBlindDeletions(const Forecast& forecast, std::span<const std::string> m
                                 "which --collect makes: {}",
                                 resource.Describe(), fmt::join(lacking, ", "))});
   }
-  if (volumes.empty()) return;
-  report.unchecked.push_back(
-      {.message = fmt::format("cannot tell whether a Retain policy means to keep {}; add the "
-                              "PersistentVolumes to the dump",
-                              FirstFew(volumes, 5))});
+  for (const auto& [retainer, deleted] : by_unread_retainer) {
+    report.unchecked.push_back(
+        {.message = fmt::format("cannot tell whether a Retain policy means to keep {}; add the {}s "
+                                "to the dump",
+                                FirstFew(deleted, 5), retainer)});
+  }
 }
 
 void NoteCoverage(const Forecast& forecast, const Inventory& inventory, const Usage& usage,
