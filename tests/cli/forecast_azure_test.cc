@@ -53,6 +53,13 @@ Outcome Forecast(json objects, json resources, const std::vector<json>& more = {
   return Leaks("Azure", objects, listings, format);
 }
 
+TEST(ForecastOnAzure, TheGroupIsUncheckedUntilTheLocksAreListed) {
+  EXPECT_THAT(Forecast(json::array(), json::array()).err,
+              ContainsRegex("unchecked: cannot tell what goes with [^\n]*: locks"));
+  EXPECT_THAT(Forecast(json::array(), json::array(), {One(Lock(kGroups + "other"))}).err,
+              Not(HasSubstr("unchecked:")));
+}
+
 TEST(ForecastOnAzure, TheGroupDecidesWhateverTheTags) {
   const json inside = Disk(kOwn, "pvc-1");
   const json outside = Disk("storage", "pvc-2", {{kOwned, "owned"}});

@@ -8,6 +8,8 @@ namespace {
 
 constexpr std::string_view kCcoctlMark = "openshift.io_cloud-credential-operator_";
 
+constexpr auto kGroupTenants = std::to_array<std::string_view>({"resources", "locks"});
+
 class Destroyer {
  public:
   Destroyer(const Azure& cloud, const Graph& graph, const Cluster& cluster)
@@ -27,6 +29,7 @@ class Destroyer {
                       .ownership = OwnershipOf(resource, node)};
     if (result.is_matched) {
       result.reason = "it is the cluster's resource group";
+      result.tenant_listings = kGroupTenants;
     } else if (is_group) {
       result.reason = fmt::format("destroy deletes only the resource group {}", group_);
     } else {
