@@ -125,6 +125,15 @@ TEST(ForecastOnAws, StorageThatGoesIsUncheckedWithoutTheKindThatCouldRetainIt) {
                     ContainsRegex("unchecked: [^\n]*snap-1; add the VolumeSnapshotContents")));
 }
 
+TEST(ForecastOnAws, WhatAnUnknownDriverMadeIsUnchecked) {
+  const json volumes = {CsiVolume("made", "csi.example.com", "a"),
+                        CsiVolume("borrowed", "csi.example.com", "b", false),
+                        CsiVolume("inside", "openshift-storage.rbd.csi.ceph.com", "c")};
+  EXPECT_THAT(Forecast(volumes, {}),
+              AllOf(Exits(0, "\"csi.example.com\" made for PersistentVolume made;"),
+                    Exits(0, "1 unchecked")));
+}
+
 TEST(ForecastOnAws, TheUuidTagNeedsTheClusterVersion) {
   const json listing = {{"Volumes", One(AwsVolume("vol-1", {{"openshiftClusterID", "uuid"}}))}};
   json objects = One(CsiVolume("data", "ebs.csi.aws.com", "vol-1"));

@@ -23,9 +23,7 @@ Graph::Graph(const Cloud& cloud, const Cluster& cluster, std::span<const CloudRe
       }
     }
   }
-  for (const Use& use : uses) {
-    for (const Lookup& lookup : cloud.LookupsFor(use, cluster)) AddUse(use, lookup);
-  }
+  AddUses(cloud, cluster, uses);
   SpreadUse(cloud, cluster);
   for (const auto& [from, link] : dangling) {
     if (const auto& dependency = nodes_[from].dependency)
@@ -64,6 +62,22 @@ void Graph::Connect(std::size_t from, std::size_t to, unsigned effects) {
   if (effects == 0 || from == to) return;
   nodes_[from].edges.push_back({to, effects});
   if ((effects & kHasPart) != 0) nodes_[to].whole = from;
+}
+
+void Graph::AddUses(const Cloud& cloud, const Cluster& cluster, std::span<const Use> uses) {
+  const auto same_user = [](const Use& one, const Use& other) { return one.user == other.user; };
+  for (const auto of_user : uses | std::views::chunk_by(same_user)) {
+    bool is_known = false;
+    for (const Use& use : of_user) {
+      for (const Lookup& lookup : cloud.LookupsFor(use, cluster)) {
+        AddUse(use, lookup);
+        is_known = true;
+      }
+    }
+    const Use& first = of_user.front();
+    if (!is_known && !first.driver.empty() && first.origin == Origin::kCreated)
+      unknown_storage_[first.driver].push_back(first.user);
+  }
 }
 
 void Graph::AddUse(const Use& use, const Lookup& lookup) {

@@ -41,10 +41,15 @@ class Graph {
   std::set<std::size_t> Linked(const Node& node, std::string_view type) const;
   // What is in use and in no listing, as `vol-1 (PersistentVolume a)`, by its group of listings.
   const std::map<std::string_view, std::vector<std::string>>& unlisted() const { return unlisted_; }
+  // The provisioned volumes and snapshots that the cloud cannot place, by their driver.
+  const std::map<std::string_view, std::vector<std::string>>& unknown_storage() const {
+    return unknown_storage_;
+  }
 
  private:
   std::vector<std::size_t> Find(const Reference& wanted) const;
   void Connect(std::size_t from, std::size_t to, unsigned effects);
+  void AddUses(const Cloud& cloud, const Cluster& cluster, std::span<const Use> uses);
   void AddUse(const Use& use, const Lookup& lookup);
   void SpreadUse(const Cloud& cloud, const Cluster& cluster);
   void NoteUnlisted(std::string_view listing, const Reference& wanted, std::string_view user);
@@ -53,6 +58,7 @@ class Graph {
   std::vector<Node> nodes_;
   std::unordered_multimap<std::string_view, std::size_t> by_key_;
   std::map<std::string_view, std::vector<std::string>> unlisted_;
+  std::map<std::string_view, std::vector<std::string>> unknown_storage_;
   std::set<std::string> unlisted_keys_;
 };
 

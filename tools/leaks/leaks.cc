@@ -65,6 +65,19 @@ void NoteBlindDeletions(const Forecast& forecast, std::span<const std::string> m
   }
 }
 
+void NoteUnknownStorage(const Graph& graph, Report& report) {
+  for (const auto& [driver, users] : graph.unknown_storage()) {
+    // These keep their data on the cluster's own disks, which are forecast.
+    if (driver.starts_with("openshift-storage.") ||
+        IsOneOf(driver, {"topolvm.io", "kubevirt.io.hostpath-provisioner"}))
+      continue;
+    report.unchecked.push_back(
+        {.message = fmt::format("cannot tell what the driver {} made for {}; look at that storage "
+                                "yourself",
+                                Quote(driver), FirstFew(users, 5))});
+  }
+}
+
 void NoteCoverage(const Forecast& forecast, const Inventory& inventory, const Usage& usage,
                   Report& report) {
   if (!usage.kinds_unread.empty()) {
@@ -79,6 +92,7 @@ void NoteCoverage(const Forecast& forecast, const Inventory& inventory, const Us
                                 fmt::join(missing, ", "))});
   }
   NoteBlindDeletions(forecast, missing, usage, report);
+  NoteUnknownStorage(forecast.graph, report);
   const auto is_ours = [](const ResourceFate& each) {
     return each.is_the_clusters || each.fate != Fate::kSurvives;
   };
