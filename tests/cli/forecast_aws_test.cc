@@ -303,7 +303,10 @@ TEST(ForecastOnAws, TheIssuerGivesTheNameOfCcoctlsIdentities) {
           "/spec/serviceAccountIssuer", "https://sts-oidc.s3.us-east-2.amazonaws.com");
   const json listing = Tagged(
       {{"arn:aws:s3:::sts-oidc", {{"openshift.io/cloud-credential-operator/sts", "owned"}}}});
-  EXPECT_THAT(Forecast(One(authentication), {listing}), Exits(0, "ccoctl aws delete --name sts "));
+  EXPECT_THAT(Forecast(One(authentication), {listing}),
+              Exits(0,
+                    "Unless another cluster has that name, delete them afterwards with `ccoctl aws "
+                    "delete --name sts "));
   EXPECT_THAT(Forecast({}, {listing}).out, Not(HasSubstr("--name sts")));
 }
 

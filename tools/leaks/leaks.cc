@@ -106,6 +106,13 @@ void NoteCoverage(const Forecast& forecast, const Inventory& inventory, const Us
 
 }  // namespace
 
+std::string CcoctlAdvice(std::string_view command) {
+  return fmt::format(
+      "destroy leaves ccoctl's identities, which have only the cluster's name. Unless "
+      "another cluster has that name, delete them afterwards with `{}`",
+      command);
+}
+
 Result<Leaks> FindLeaks(Listings listings, const Usage& usage, const Policy& policy,
                         bool is_id_confirmed) {
   if (!usage.has_read_any && usage.report.errors.empty()) {
@@ -130,11 +137,8 @@ Result<Leaks> FindLeaks(Listings listings, const Usage& usage, const Policy& pol
   JudgeForecast(forecast, usage, policy, report);
   leaks.repairs = PlanRepairs(forecast, report.judged);
   leaks.ccoctl = forecast.CcoctlCommands();
-  for (const std::string& command : leaks.ccoctl) {
-    report.notes.push_back(
-        {.message = fmt::format(
-             "destroy leaves ccoctl's identities; delete them afterwards with `{}`", command)});
-  }
+  for (const std::string& command : leaks.ccoctl)
+    report.notes.push_back({.message = CcoctlAdvice(command)});
   NoteCoverage(forecast, inventory, usage, report);
 
   const auto bears_out_id = [](const auto& pair) {

@@ -20,6 +20,9 @@ struct Leaks {
 Result<Leaks> FindLeaks(Listings listings, const Usage& usage, const Policy& policy,
                         bool is_id_confirmed);
 
+// What to say of one of those commands.
+std::string CcoctlAdvice(std::string_view command);
+
 // How many resources go, stay and block; then the findings, with each remedy once.
 Printout LeaksAsText(const Leaks& leaks, bool colour);
 

@@ -27,7 +27,8 @@ Printout Totals(const Leaks& leaks) {
   text.Line("  Survives: {}", left.ToString());
   text.Line("  Blocks:   {}", blocking.ToString());
   if (others.count() > 0) text.Line("  Unrelated, and left alone: {}", others.count());
-  for (const std::string& command : leaks.ccoctl) text.Line("  After destroy, run: {}", command);
+  for (const std::string& command : leaks.ccoctl)
+    text.Line("  After destroy, unless another cluster has its name, run: {}", command);
   return text;
 }
 

@@ -2,6 +2,7 @@
 #include <unordered_set>
 #include "base/text.h"
 #include "leaks/forecast.h"
+#include "leaks/leaks.h"
 
 namespace clustermark {
 namespace {
@@ -58,16 +59,6 @@ std::string HarmOf(const Forecast& forecast, const Account& account,
   return "";
 }
 
-void NoteCcoctl(const Forecast& forecast, Report& report) {
-  for (const std::string& command : forecast.CcoctlCommands()) {
-    report.notes.push_back(
-        {.message = fmt::format("destroy leaves ccoctl's identities, which have only the cluster's "
-                                "name. Unless a cluster of that name runs elsewhere, delete them "
-                                "with `{}`",
-                                command)});
-  }
-}
-
 }  // namespace
 
 std::vector<ResourceFate> FatesOf(const Footprint& footprint, const Account& account) {
@@ -111,8 +102,10 @@ SecondDestroy PlayDestroy(const Footprint& footprint, const Account& account,
     }
   }
   report.Append(std::move(judged));
-  if (!has_namesake && (asked.state == State::kOrphaned || asked.resources.empty()))
-    NoteCcoctl(forecast, report);
+  if (!has_namesake && (asked.state == State::kOrphaned || asked.resources.empty())) {
+    for (const std::string& command : forecast.CcoctlCommands())
+      report.notes.push_back({.message = CcoctlAdvice(command)});
+  }
   return destroy;
 }
 
