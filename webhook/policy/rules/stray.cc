@@ -8,7 +8,8 @@ void CheckStray(const CloudFacts& facts, const AddFinding& add) {
   if (!facts.needs_machine || facts.dependency || !facts.ownership.marked) return;
   Emit(add, {.problem = "has this cluster's mark, but no Machine or Node",
              .consequence = "It costs money until destroy deletes it.",
-             .remedy = "Delete it if nothing needs it, or remove the mark if it must survive."});
+             .remedy = "If `oc get nodes` lacks it too and nothing needs it, delete it. If it must "
+                       "survive, remove the mark."});
 }
 
 }  // namespace
