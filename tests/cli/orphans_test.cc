@@ -48,6 +48,16 @@ TEST(Orphans, AWordInANameIsNoSuffix) {
               ElementsAre(Pair(kOld, "orphaned")));
 }
 
+TEST(Orphans, WhatAnUnsureClusterOwnsTooIsCollateral) {
+  const Tags hosted = {{"kubernetes.io/cluster/hosted-f6g7h", "owned"}};
+  Tags both = kOldMark;
+  both.insert(*hosted.begin());
+  EXPECT_THAT(Orphans({Volumes(One(AwsVolume("vol-1", both))),
+                       AwsReservations(One(Instance("worker", hosted)))},
+                      kMetadata),
+              Exits(1, "it also carries the id \"hosted-f6g7h\""));
+}
+
 TEST(Orphans, ASizeCountsHoweverItIsWritten) {
   const auto sized = [](const std::string& id, const json& size) {
     return Set(AwsVolume(id, kOldMark), "/Size", size);

@@ -95,6 +95,12 @@ SecondDestroy PlayDestroy(const Footprint& footprint, const Account& account,
       destroy.remedies[asked.resources.back().id] =
           RemedyFor(index, forecast.graph, forecast.assessments, forecast.predictions);
     }
+    for (const Footprint* const owner : account.owners.Of(index)) {
+      if (!is_own || fate == Fate::kSurvives || !others.contains(owner->cluster.id)) continue;
+      destroy.collateral.push_back(forecast.FateOf(index));
+      destroy.collateral.back().reason =
+          fmt::format("it also carries the id {}, whose cluster may run", Quote(owner->cluster.id));
+    }
     for (const Entry& entry : each.entries) {
       if (entry.finding.rule != "collateral") continue;
       destroy.collateral.push_back(forecast.FateOf(index));

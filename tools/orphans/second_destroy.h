@@ -10,8 +10,7 @@ namespace clustermark {
 // all clusters together cost no more than the account.
 std::vector<ResourceFate> FatesOf(const Footprint& footprint, const Account& account);
 
-// Plays it on the whole account, and fills in the resources of `asked`. `all` has every cluster,
-// in the order of the account's footprints.
+// Plays it on the whole account, and fills in the resources of `asked`. `all` has every cluster.
 SecondDestroy PlayDestroy(const Footprint& footprint, const Account& account,
                           std::span<const FoundCluster> all, FoundCluster& asked, Report& report);
 
