@@ -142,8 +142,8 @@ TEST(Orphans, LiveIdsComeFromListsAndObjects) {
                ListOf({deployment, Set(deployment, "/spec/clusterMetadata/infraID", kOld)}).dump()})
     EXPECT_THAT(from(text), Exits(0, "1 live")) << text;
   for (const std::string& text :
-       Strings{"", "No resources found\n", "error: You must be logged in\n", "xxx-xxxxx",
-               ListOf(json::array()).dump(), Machine().dump()})
+       Strings{"", "null\nnull\n", "No resources found\n", "error: You must be logged in\n",
+               "xxx-xxxxx", ListOf(json::array()).dump(), Machine().dump()})
     EXPECT_THAT(from(text), Exits(2, "--live-from")) << text;
   EXPECT_THAT(from("old"), Exits(1, "given as live, but on no resource here"));
 }

@@ -19,7 +19,8 @@ std::optional<Ids> AsPlainList(std::string_view text) {
     std::ranges::replace_if(words, [](char c) { return c == ',' || c == '\t' || c == '\r'; }, ' ');
     for (const std::string_view word : Split(words, ' ')) {
       if (!word.empty() && !ValidateClusterId(word)) return std::nullopt;
-      if (!word.empty()) ids.emplace(word);
+      // `jq -r` prints `null` for a path that is wrong.
+      if (!word.empty() && word != "null") ids.emplace(word);
     }
   }
   return ids;
