@@ -15,8 +15,9 @@ constexpr auto kOwnedPrefixes = std::to_array<std::string_view>({
     kAwsMark,
     kAwsClusterApiMark,
     kGcpClusterApiMark,
-    "kubernetes.io_cluster.",
-    "sigs.k8s.io_cluster-api-provider-azure_cluster_",
+    kAzureMark,
+    kAzureMachineMark,
+    kAzureClusterApiMark,
 });
 
 Tag TagOf(Json item, Shape shape) {

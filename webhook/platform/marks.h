@@ -14,6 +14,11 @@ inline constexpr std::string_view kAwsMark = "kubernetes.io/cluster/";
 inline constexpr std::string_view kAwsClusterApiMark =
     "sigs.k8s.io/cluster-api-provider-aws/cluster/";
 inline constexpr std::string_view kGcpClusterApiMark = "capg-cluster-";
+// The installer's, the Machine API's, and Cluster API's.
+inline constexpr std::string_view kAzureMark = "kubernetes.io_cluster.";
+inline constexpr std::string_view kAzureMachineMark = "kubernetes.io-cluster-";
+inline constexpr std::string_view kAzureClusterApiMark =
+    "sigs.k8s.io_cluster-api-provider-azure_cluster_";
 // Keys of `<key>=<id>`.
 inline constexpr std::string_view kAwsLegacyMark = "KubernetesCluster";
 inline constexpr std::string_view kOpenStackMark = "openshiftClusterID";

@@ -3,6 +3,7 @@
 
 #include "leaks/cloud.h"
 #include "leaks/graph.h"
+#include "platform/marks.h"
 
 namespace clustermark {
 
@@ -45,7 +46,6 @@ namespace azure {
 // case. A resource's `project` is its group.
 inline constexpr std::string_view kGroup = "microsoft.resources/resourcegroups";
 inline constexpr std::string_view kLock = "microsoft.authorization/locks";
-inline constexpr std::string_view kMark = "kubernetes.io_cluster.";
 
 // The ids in its owned tags, each with the tag's key.
 std::vector<std::pair<std::string_view, std::string_view>> OwnedTags(const CloudResource& resource);

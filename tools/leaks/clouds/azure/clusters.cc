@@ -7,9 +7,7 @@ namespace clustermark {
 
 std::vector<std::pair<std::string_view, std::string_view>> azure::OwnedTags(
     const CloudResource& resource) {
-  // The installer's, the Machine API's, and Cluster API's.
-  constexpr auto kPrefixes = std::to_array<std::string_view>(
-      {kMark, "kubernetes.io-cluster-", "sigs.k8s.io_cluster-api-provider-azure_cluster_"});
+  constexpr std::array kPrefixes = {kAzureMark, kAzureMachineMark, kAzureClusterApiMark};
   std::vector<std::pair<std::string_view, std::string_view>> owned;
   if (!resource.tags) return owned;
   for (const auto& [key, value] : *resource.tags) {
@@ -23,7 +21,7 @@ std::vector<std::pair<std::string_view, std::string_view>> azure::OwnedTags(
 
 std::string_view azure::OwnerOfGroup(const CloudResource& group) {
   for (const auto& [key, owner] : OwnedTags(group)) {
-    if (key.starts_with(kMark)) return owner;
+    if (key.starts_with(kAzureMark)) return owner;
   }
   const std::string_view id = IdInName(group.project);
   return std::string_view(group.project).substr(id.size()) == "-rg" ? id : "";
@@ -40,7 +38,7 @@ void Azure::Attribute(std::span<const CloudResource> resources, Owners& owners) 
   for (const CloudResource& resource : resources) {
     if (resource.type != azure::kGroup) continue;
     for (const auto& [key, id] : azure::OwnedTags(resource)) {
-      if (Footprint* const owner = owners.Find(id); owner && key.starts_with(azure::kMark))
+      if (Footprint* const owner = owners.Find(id); owner && key.starts_with(kAzureMark))
         owner->cluster.destroy.settings.emplace("resourceGroupName", resource.name);
     }
   }

@@ -6,7 +6,7 @@
 namespace clustermark {
 
 std::string Azure::MarkKey(const Cluster& cluster) const {
-  return std::string(azure::kMark) + Lowercase(cluster.id);
+  return std::string(kAzureMark) + Lowercase(cluster.id);
 }
 
 std::vector<Lookup> Azure::LookupsFor(const Use& use, const Cluster& cluster) const {

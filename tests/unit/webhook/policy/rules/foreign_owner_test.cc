@@ -29,6 +29,8 @@ TEST(ForeignOwner, DeniesOnlyWhereTheMarkCounts) {
       {"AWS", R"({"tags": [{"name": "openshiftClusterID", "value": "a-uuid"}]})"},
       {"AWS", R"({"tags": [{"name": "kubernetes.io/cluster/old", "value": "owned"}]})", "warn",
        "tags[0]"},
+      {"Azure", R"({"tags": {"kubernetes.io-cluster-old": "owned"}})", "warn",
+       R"(tags["kubernetes.io-cluster-old"])"},
       {"Azure", R"({"tags": {"kubernetes.io_cluster.old": "owned"}})", "warn",
        R"(tags["kubernetes.io_cluster.old"])"},
   };
