@@ -99,6 +99,19 @@ TEST_F(Install, DoctorNamesEachPlantedFault) {
   cluster.Delete(secret);
 }
 
+TEST_F(Install, DoctorDoesNotSkipWhatItMayNotRead) {
+  Installation installation(cluster, json::object());
+  for (const char* const command :
+       {"serviceaccount lister -n default", "clusterrole lister --verb list --resource *.*",
+        "clusterrolebinding lister --clusterrole lister --serviceaccount default:lister"}) {
+    ASSERT_THAT(installation.Shell(fmt::format("set -f; oc create {}", command)), Exits(0));
+  }
+  const std::string lister =
+      cluster.KubeconfigFor({{"token", cluster.ServiceAccountToken("default", "lister")}});
+  EXPECT_THAT(Clustermark({"doctor", "--kubeconfig", lister, "--infrastructure-name", kId}).out,
+              ContainsRegex("certificate: [^\n]*cannot get resource \"deployments\""));
+}
+
 TEST_F(Install, ARecordingLeavesOutDoctorsMachines) {
   const Scratch folder;
   Installation installation(cluster, json::object());

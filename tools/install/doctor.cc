@@ -36,7 +36,9 @@ class Doctor {
     CheckExemptions(policy);
     for (const Resource& kind : RegistrationKinds()) CheckRegistration(kind, policy.config);
     Add(CheckEndpoints(client_, webhooks_.empty() ? Json() : webhooks_.back()["clientConfig"]));
-    Add(CheckCertificate(client_, webhooks_, FetchDeployment(), options_.now));
+    const ApiResult<Json> deployment = FetchDeployment();
+    Add(deployment ? CheckCertificate(client_, webhooks_, *deployment, options_.now)
+                   : Unknown("certificate", deployment.error().message));
     if (cluster) {
       JsonTree provider_spec;
       const Diagnosis sets = CheckMachineSets(policy, provider_spec);
@@ -57,12 +59,11 @@ class Doctor {
   }
 
   // Missing if there is none.
-  Json FetchDeployment() {
+  ApiResult<Json> FetchDeployment() {
     for (const ObjectMeta& object : installation_.installed) {
-      if (object.resource == DeploymentKind())
-        return Keep(client_.Get(object.Path())).value_or(Json());
+      if (object.resource == DeploymentKind()) return Keep(client_.Get(object.Path()));
     }
-    return {};
+    return Json();
   }
 
   Config ReadConfig() {
