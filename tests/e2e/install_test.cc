@@ -207,7 +207,7 @@ TEST_F(Install, UninstallNeedsNoServerAndLeavesNothingHanging) {
       Exits(1, "not found"));
   EXPECT_THAT(cluster.Clustermark({"uninstall", "--yes"}),
               Exits(0, "Nothing of clustermark's was found."));
-  EXPECT_THAT(Doctor(), Exits(1, "Nothing is installed"));
+  EXPECT_THAT(Doctor(), Exits(1, "The chart is not installed"));
 }
 
 TEST_F(Install, UninstallKeepsTheServerWhileARegistrationLingers) {

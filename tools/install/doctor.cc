@@ -14,9 +14,10 @@ namespace {
 constexpr const char* kReinstall =
     "Apply the chart again, from the clone or the unpacked archive: `helm upgrade clustermark "
     "deploy/chart -n clustermark --reset-then-reuse-values $(helm version --template '{{if ge "
-    ".Version \"v4\"}}--server-side=false{{end}}')`.";
+    ".Version \"v4\"}}--server-side=false{{end}}')`. If you installed it without Helm, apply its "
+    "manifests again.";
 
-constexpr const char* kInstall = "Nothing is installed. Follow docs/install.md.";
+constexpr const char* kInstall = "The chart is not installed. Follow docs/install.md.";
 
 std::string Some(const std::vector<std::string>& names) { return FirstFew(names, 10); }
 
