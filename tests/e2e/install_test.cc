@@ -112,6 +112,28 @@ TEST_F(Install, DoctorDoesNotSkipWhatItMayNotRead) {
               ContainsRegex("certificate: [^\n]*cannot get resource \"deployments\""));
 }
 
+TEST_F(Install, TheRunbooksExemptionCoversASetAndItsMachinesButNotItsReplacement) {
+  const Scratch folder;
+  const std::string page = Slurp(InSource("docs/runbook.md"));
+  const std::size_t start = page.find("exemptions:\n");
+  const auto pod =
+      Serve({"--config",
+             folder.Write("config.yaml", page.substr(start, page.find("```", start) - start))});
+  cluster.Unregister();
+  cluster.Register(pod->Url());
+  const auto admits_machine_of = [&](const std::string& set) {
+    json machine = Set(Machine(kWrongId), "/metadata/generateName", set + "-");
+    machine["metadata"].erase("name");
+    return cluster.TryCreate(machine, true).has_value();
+  };
+  for (const std::string set : {"old-workers", "old-workers-7e79"}) {
+    EXPECT_EQ(cluster.TryCreate(MachineSet(kWrongId, "GCP", set), true).has_value(),
+              set == "old-workers");
+    EXPECT_EQ(admits_machine_of(set), set == "old-workers");
+  }
+  cluster.Unregister();
+}
+
 TEST_F(Install, ARecordingLeavesOutDoctorsMachines) {
   const Scratch folder;
   Installation installation(cluster, json::object());

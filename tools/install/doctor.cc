@@ -132,9 +132,9 @@ class Doctor {
     });
     if (!listed) return Unknown(check, listed.error().message);
     if (blocked.empty()) return Healthy(check, "enforcement blocks none");
-    return Failed(
-        check, "enforcement stops these from creating Machines: " + Some(blocked),
-        "Replace them as `clustermark audit` describes, or exempt their Machines: NAME-*.");
+    return Failed(check, "enforcement stops these from creating Machines: " + Some(blocked),
+                  "Replace them as `clustermark audit` describes, or exempt each with its "
+                  "Machines, as docs/runbook.md shows.");
   }
 
   Diagnosis CheckTeardownKinds(const Config& config) {
