@@ -303,7 +303,7 @@ TEST(Fix, SaysWhatALiveClusterWouldReplace) {
       AllOf(HasSubstr("renames MachineSet prod-b2c8d-workers to prod-x7k2p-workers and changes its "
                       "selector"),
             HasSubstr("d.yaml has one of that name already"),
-            HasSubstr("changes the selector of MachineSet infra, so a live one is replaced"),
+            HasSubstr("changes the selector of MachineSet infra, so a live one cannot be updated"),
             HasSubstr("replaces every master"), HasSubstr("\"stage-m5n6q\" has another name")));
 }
 

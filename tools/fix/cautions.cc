@@ -70,8 +70,10 @@ Diagnostic CautionFor(const Change& change, const std::string& id, const SetName
     deeds.push_back(fmt::format("renames {} to {}", object, change.new_name));
   if (change.changes_selector)
     deeds.push_back(deeds.empty() ? "changes the selector of " + object : "changes its selector");
-  caution.message =
-      fmt::format("this {}, so a live one is replaced, not updated", fmt::join(deeds, " and "));
+  caution.message = fmt::format(
+      "this {}, so a live one cannot be updated{}. Let the new one's Machines run before you "
+      "delete or prune the old",
+      fmt::join(deeds, " and "), change.new_name.empty() ? ", and this one needs a new name" : "");
   if (const auto same = sets.find({id, change.kind, change.new_name}); same != sets.end())
     caution.message +=
         fmt::format(". {} has one of that name already; keep only one", same->second);
