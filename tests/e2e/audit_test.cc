@@ -146,5 +146,21 @@ TEST_F(Audit, TheLoginsIdIsNeitherOverriddenNorBorrowed) {
               Exits(1, "[cluster-id]"));
 }
 
+TEST_F(Audit, TheLoginsIdIsNotWrittenIntoAnotherClustersFolder) {
+  const Scratch folder;
+  const std::string text = Machine("stage-m5n6q").dump();
+  const std::string file = folder.Write("stage/sets/a.json", text);
+  const std::string metadata = folder.Write("stage/metadata.json", R"({"infraID": "stage-m5n6q"})");
+  const std::string doubt = "metadata.json names \"stage-m5n6q\"";
+  EXPECT_THAT(cluster.Clustermark({"check", file}), Exits(1, doubt));
+  EXPECT_THAT(cluster.Clustermark({"mutate", file}), Exits(2, doubt));
+  EXPECT_THAT(cluster.Clustermark({"fix", "--yes", folder.Path("stage/sets/")}), Exits(2, doubt));
+  EXPECT_THAT(cluster.Clustermark({"fix", "--yes", file, metadata}), Exits(0, "Nothing is to be"));
+  EXPECT_EQ(Slurp(file), text);
+
+  folder.Write("stage/sets/.git", "");
+  EXPECT_THAT(cluster.Clustermark({"fix", "--yes", file}), Exits(0, "in 1 file"));
+}
+
 }  // namespace
 }  // namespace clustermark::test

@@ -23,6 +23,7 @@ class Repository {
   // Takes the files' reports.
   Report Summarize(std::span<CheckedFile> files) const;
 
+  const Fleet& fleet() const { return fleet_; }
   std::span<const Source> sources() const { return sources_; }
   const Policy& PolicyOf(std::size_t index) const {
     return fleet_.policies[fleet_.cluster_of[index]];

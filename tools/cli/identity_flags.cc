@@ -172,7 +172,8 @@ Result<Policy> IdentityFlags::WithConfig(const Result<Cluster>& cluster) const {
 
 Result<Policy> IdentityFlags::FindPolicy() { return WithConfig(FindCluster()); }
 
-Result<Fleet> IdentityFlags::FindFleet(std::span<Source> sources) {
+Result<Fleet> IdentityFlags::FindFleet(std::span<Source> sources,
+                                       std::span<const std::string> paths) {
   auto policy = WithConfig(Cluster());
   if (!policy) return Propagate(policy);
   if (!NamesCluster()) {
@@ -188,7 +189,9 @@ Result<Fleet> IdentityFlags::FindFleet(std::span<Source> sources) {
   return FindCluster().transform([&](Cluster cluster) {
     policy->cluster = std::move(cluster);
     policy->id_source = source_;
-    return Fleet::OfOne(*policy, sources.size());
+    Fleet fleet = Fleet::OfOne(*policy, sources.size());
+    if (!NamesCluster()) fleet.CompareWithFolders(paths);
+    return fleet;
   });
 }
 

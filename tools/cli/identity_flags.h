@@ -37,7 +37,7 @@ class IdentityFlags {
   // For manifests, which belong to no cluster yet.
   Result<Policy> FindPolicy();
   // For a repository. Unless a flag names a cluster, its files may each have their own.
-  Result<Fleet> FindFleet(std::span<Source> sources);
+  Result<Fleet> FindFleet(std::span<Source> sources, std::span<const std::string> paths);
   // These are for objects that exist, and refuse an id that is not their cluster's own. A dump
   // without an id takes the live cluster's only with --kubeconfig or --context.
   Result<Policy> FindDumpPolicy(std::span<Source> dump);

@@ -18,7 +18,7 @@ Result<std::unique_ptr<Repository>> RepositoryFlags::Open(CheckOptions options) 
   for (Source& source : sources) {
     if (source.path == "-" && !stdin_name_.empty()) source.stdin_name = stdin_name_;
   }
-  auto fleet = identity_.FindFleet(sources);
+  auto fleet = identity_.FindFleet(sources, paths());
   if (!fleet) return Propagate(fleet);
   for (const Policy& policy : fleet->policies) {
     auto old_ids = ReadOldIds(old_ids_, policy.cluster.id);

@@ -25,10 +25,11 @@ struct Description {
   std::string error;
 };
 
+constexpr std::array kIdentityNames = {"metadata.json", "infrastructure.json",
+                                       "infrastructure.yaml", "infrastructure.yml"};
+
 bool HasIdentityName(std::string_view path) {
-  const std::string name = Lowercase(path.substr(path.rfind('/') + 1));
-  return IsOneOf(
-      name, {"metadata.json", "infrastructure.json", "infrastructure.yaml", "infrastructure.yml"});
+  return std::ranges::contains(kIdentityNames, Lowercase(path.substr(path.rfind('/') + 1)));
 }
 
 Description Describe(Source& source) {
@@ -73,6 +74,23 @@ Description Describe(Source& source) {
 }
 
 std::string_view FolderOf(std::string_view path) { return path.substr(0, path.rfind('/')); }
+
+// The id and the file of the nearest description above the path, up to the top of its Git tree.
+std::optional<std::pair<std::string, std::string>> DescriptionAbove(
+    std::filesystem::path path, std::set<std::filesystem::path>& searched) {
+  std::error_code ignored;
+  while (!std::filesystem::exists(path / ".git", ignored)) {
+    path = path.parent_path();
+    if (!searched.insert(path).second) break;
+    for (const char* const name : kIdentityNames) {
+      Source source{FromWorkingFolder(path / name)};
+      if (!std::filesystem::is_regular_file(source.path, ignored)) continue;
+      if (const auto clusters = Describe(source).clusters; !clusters.empty())
+        return std::pair(clusters.front().first.id, source.path);
+    }
+  }
+  return std::nullopt;
+}
 
 class FleetBuilder {
  public:
@@ -195,7 +213,22 @@ std::optional<Fleet> Fleet::NamedIn(std::span<Source> sources, const Policy& com
   return std::move(fleet);
 }
 
+void Fleet::CompareWithFolders(std::span<const std::string> paths) {
+  const Policy& policy = policies.back();
+  std::set<std::filesystem::path> searched;
+  for (const std::string& path : paths) {
+    const auto above = IsStream(path) ? std::nullopt : DescriptionAbove(FullPath(path), searched);
+    if (!above || above->first == policy.cluster.id) continue;
+    doubt = fmt::format(
+        "the id from {} is {}, but {} names {}. Add that file to the PATHs, or choose the id with "
+        "--infrastructure-name",
+        policy.id_source, Quote(policy.cluster.id), above->second, Quote(above->first));
+    return;
+  }
+}
+
 void Fleet::NoteIn(Report& report) const {
+  if (!doubt.empty()) report.notes.push_back({.message = doubt});
   report.errors.insert_range(report.errors.begin(), errors);
   for (const Policy& policy : std::span(policies).subspan(1))
     report.clusters.emplace_back(policy.cluster.id, policy.id_source);

@@ -22,6 +22,10 @@ struct Fleet {
   static std::optional<Fleet> NamedIn(std::span<Source> sources, const Policy& common,
                                       const std::string& config_file);
 
+  // For a fleet of one whose id nobody gave: sets `doubt` if a file in a folder above one of the
+  // paths names another cluster.
+  void CompareWithFolders(std::span<const std::string> paths);
+
   // Once all is judged: adds these errors, each id, and what became of each exemption.
   void NoteIn(Report& report) const;
 
@@ -32,6 +36,8 @@ struct Fleet {
   // The files named the clusters, and no flag or login did.
   bool is_named_by_files = false;
   std::vector<Diagnostic> errors;
+  // Why the id may not be the files' own. While there is one, no id may be written to them.
+  std::string doubt;
 };
 
 }  // namespace clustermark

@@ -113,6 +113,8 @@ class FixCommand final : public Command {
     if (is_piped && paths.size() > 1) return Fail("give either - or files, not both");
     const auto repository = repository_.Open({});
     if (!repository) return Propagate(repository);
+    if (const std::string& doubt = (*repository)->fleet().doubt; !doubt.empty())
+      return std::unexpected(doubt);
     if (is_piped) return FixStandardInput(**repository);
 
     FixPlan plan = PlanFix(**repository, paths);

@@ -25,8 +25,9 @@ class MutateCommand final : public Command {
 
   Result<Exit> Run() override {
     std::vector<Source> sources = paths_.Sources();
-    auto fleet = identity_.FindFleet(sources);
+    auto fleet = identity_.FindFleet(sources, paths_.paths);
     if (!fleet) return Propagate(fleet);
+    if (!fleet->doubt.empty()) return std::unexpected(fleet->doubt);
     // `mode: warn` softens only admission, check and replay.
     for (Policy& policy : fleet->policies) policy.config.enforce = true;
     const MutateOutput whole = format_ == "json" ? MutateOutput::kJson : MutateOutput::kYaml;
