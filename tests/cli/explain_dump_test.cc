@@ -124,6 +124,15 @@ TEST(ExplainDump, AnObjectOfAnyKindSpeaksOfItsDeletionOnly) {
   EXPECT_THAT(says("Ready", "True", "all is well"), Pair(false, true));
 }
 
+TEST(ExplainDump, OurOwnBlockedTeardownIsNotTakenForHeldData) {
+  const json event = With(Named("v1", "Event", "a", "a"), R"({"type": "Warning",
+      "reason": "TeardownBlocked", "message": "unable to find Widget",
+      "involvedObject": {"kind": "Tenant", "namespace": "a", "name": "b"}})");
+  EXPECT_THAT(Explain({Stuck(Tenant(), kTeardown), event}, {"tenant/b"}).out,
+              AllOf(HasSubstr("unable to find Widget"), HasSubstr("Repair what it says"),
+                    Not(HasSubstr("Save or move"))));
+}
+
 TEST(ExplainDump, AnEventOfAnEarlierObjectOfThatNameIsNotShown) {
   const auto event = [](const std::string& uid) {
     return With(Set(Named("v1", "Event", "a", uid), "/involvedObject",

@@ -31,7 +31,9 @@ Statement StatementOf(std::string_view label, std::string_view reason, std::stri
   return {
       fmt::format("{}: {}", label,
                   Shorten(std::string(Trim(message.empty() ? reason : message)), kLongestMessage)),
-      HasAny(code, {"blocked"}) || SpeaksOfContents(fmt::format("{} {}", code, message))};
+      // Our own teardown's Event is about its config, and says nothing of data.
+      label != "Event TeardownBlocked" &&
+          (HasAny(code, {"blocked"}) || SpeaksOfContents(fmt::format("{} {}", code, message)))};
 }
 
 bool IsAboutDeletion(Json condition, Time deleted_at) {

@@ -45,7 +45,10 @@ void ReportBlocked(const TeardownContext& context, const ObjectMeta& parent,
   const std::string names = FirstFew(kinds, 20);
   context.log.Warn("teardown is blocked", {{"object", parent.Describe()}, {"kinds", names}});
   PostEvent(context, parent, "TeardownBlocked",
-            "Waiting until the deadline, unable to find " + names, stop);
+            fmt::format("Waiting until the deadline, unable to find {}. Correct the teardown "
+                        "config, or the server's rights",
+                        names),
+            stop);
 }
 
 void ReportLeftovers(const TeardownContext& context, const ObjectMeta& parent,
