@@ -98,9 +98,11 @@ TEST(ExplainDump, ReadsAMustGathersLayout) {
                           "is unavailable (no endpoints), and no namespace finishes without it.\n  "
                           "It holds Namespace a, Namespace b."),
                     Exits(1, "3 objects stuck, for 2 root causes")));
-  EXPECT_THAT(
-      repo.Clustermark(explain + Arguments{"--stuck-after", "87000h"}),
-      Exits(0, "3 deletions more recent than --stuck-after.\nNothing in the dump is stuck"));
+  EXPECT_THAT(repo.Clustermark(explain + Arguments{"--stuck-after", "87000h"}),
+              Exits(0,
+                    "3 deletions more recent than --stuck-after. Give it 0 to see them "
+                    "all.\nNothing in the dump is stuck"));
+  EXPECT_THAT(repo.Clustermark(explain + Arguments{"--stuck-after", "0"}), Exits(1, "3 objects"));
   repo.Add("", {{"cut.yaml", "apiVersion: v1\nitems:\n"}});
   EXPECT_THAT(repo.Clustermark(explain), Exits(2, "cut.yaml"));
 }

@@ -143,7 +143,7 @@ class TextWriter {
       text_.Line("{} stuck, for {}.", Count(explanation_.objects().size(), "object"),
                  Count(order_.size(), "root cause"));
     if (explanation_.too_recent() > 0)
-      text_.Line("Left out: {} more recent than --stuck-after.",
+      text_.Line("Left out: {} more recent than --stuck-after. Give it 0 to see them all.",
                  Count(explanation_.too_recent(), "deletion"));
     if (report_.IsStuck()) text_.Line("After each repair, run this again: it may then show more.");
     if (!view.api() && !report_.IsStuck()) {
