@@ -127,7 +127,7 @@ Result<std::vector<ListFailure>> Uninstall(KubeApi& client, const InstalledObjec
   for (const ObjectMeta& object : installation.installed) {
     if (object.resource.kind == "ServiceAccount") AwaitPodsGone(client, object.name_space);
   }
-  say("Stopped the server.");
+  say("The chart's server is gone.");
   const auto remaining = ReleaseAll(client, installation.held);
   if (!remaining) return Propagate(remaining);
   if (!remaining->registrations.empty()) {
