@@ -94,6 +94,12 @@ bool MatchesGlob(const std::string& pattern, std::string_view text) {
   return !text.contains('\0') && fnmatch(pattern.c_str(), std::string(text).c_str(), 0) == 0;
 }
 
+bool IsName(std::string_view text, std::string_view marks) {
+  const auto is_alphanumeric = [](unsigned char c) { return std::isalnum(c) != 0; };
+  return !text.empty() && is_alphanumeric(text.front()) && is_alphanumeric(text.back()) &&
+         std::ranges::all_of(text, [&](char c) { return is_alphanumeric(c) || marks.contains(c); });
+}
+
 std::string EncodeBase64(std::string_view bytes) {
   std::string text((bytes.size() + 2) / 3 * 4, '\0');
   EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), Bytes(bytes),

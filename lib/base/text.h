@@ -41,6 +41,14 @@ std::vector<std::string_view> Split(std::string_view text, char separator);
 // Shell-style matching of the whole text: `*`, `?` and `[...]`.
 bool MatchesGlob(const std::string& pattern, std::string_view text);
 
+// Letters and digits, with these marks between them, as in Kubernetes' names and labels.
+bool IsName(std::string_view text, std::string_view marks);
+
+// What follows the last `/`, or all of it.
+inline std::string_view LastSegment(std::string_view path) {
+  return path.substr(path.rfind('/') + 1);
+}
+
 std::string EncodeBase64(std::string_view bytes);
 std::optional<std::string> DecodeBase64(std::string_view text);
 

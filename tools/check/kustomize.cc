@@ -17,7 +17,7 @@ constexpr auto kFileNames =
     std::to_array<std::string_view>({"kustomization.yaml", "kustomization.yml", "Kustomization"});
 
 bool HasKustomizationName(std::string_view path) {
-  return std::ranges::contains(kFileNames, path.substr(path.rfind('/') + 1));
+  return std::ranges::contains(kFileNames, LastSegment(path));
 }
 
 }  // namespace

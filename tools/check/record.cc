@@ -13,7 +13,7 @@ JsonTree ReviewOfCreate(const Request& request) {
   const Object& object = request.object;
   // The item of a typed list has no apiVersion.
   const std::string_view api_version = object.root().value["apiVersion"].Text();
-  const std::string_view version = api_version.substr(api_version.rfind('/') + 1);
+  const std::string_view version = LastSegment(api_version);
   JsonTree write = {{"uid", "00000000-0000-0000-0000-000000000000"}, {"operation", "CREATE"}};
   write["kind"] = {{"group", object.group()}, {"version", version}, {"kind", object.kind_name()}};
   write["namespace"] = object.name_space();

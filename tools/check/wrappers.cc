@@ -5,8 +5,7 @@ namespace clustermark {
 
 bool IsKustomization(const Object& object, std::string_view file) {
   return object.group() == "kustomize.config.k8s.io" ||
-         IsOneOf(file.substr(file.rfind('/') + 1),
-                 {"kustomization.yaml", "kustomization.yml", "Kustomization"});
+         IsOneOf(LastSegment(file), {"kustomization.yaml", "kustomization.yml", "Kustomization"});
 }
 
 void ForEachObjectTemplate(const Field& templates, const WrappedVisitor& visit) {

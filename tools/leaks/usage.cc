@@ -89,7 +89,7 @@ void ReadAuthentication(const Object& authentication, Usage& usage) {
       authentication.root().value["spec"]["serviceAccountIssuer"].Text();
   if (!issuer.contains("-oidc")) return;
   const std::string_view start = issuer.substr(0, issuer.rfind("-oidc"));
-  usage.ccoctl_name = start.substr(start.rfind('/') + 1);
+  usage.ccoctl_name = LastSegment(start);
 }
 
 struct UserKind {

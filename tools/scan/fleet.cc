@@ -29,7 +29,7 @@ constexpr std::array kIdentityNames = {"metadata.json", "infrastructure.json",
                                        "infrastructure.yaml", "infrastructure.yml"};
 
 bool HasIdentityName(std::string_view path) {
-  return std::ranges::contains(kIdentityNames, Lowercase(path.substr(path.rfind('/') + 1)));
+  return std::ranges::contains(kIdentityNames, Lowercase(LastSegment(path)));
 }
 
 Description Describe(Source& source) {

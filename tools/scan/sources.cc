@@ -21,7 +21,7 @@ constexpr std::array kManifestExtensions = {".json", ".yaml", ".yml"};
 constexpr std::array kTemplateExtensions = {".gotmpl", ".j2", ".jinja", ".jinja2", ".tmpl", ".tpl"};
 
 std::string ExtensionOf(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const std::string_view name = LastSegment(path);
   const std::size_t dot = name.rfind('.');
   return dot == 0 || dot == std::string::npos ? "" : Lowercase(name.substr(dot));
 }

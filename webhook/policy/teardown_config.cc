@@ -1,6 +1,5 @@
 #include "policy/teardown_config.h"
 #include <algorithm>
-#include <cctype>
 #include <ranges>
 #include "base/object_name.h"
 #include "base/text.h"
@@ -9,17 +8,10 @@
 namespace clustermark {
 namespace {
 
-// Letters and digits, with these marks inside. Nothing that means more in a path or a selector.
-bool IsName(std::string_view text, std::string_view marks) {
-  const auto is_alphanumeric = [](unsigned char c) { return std::isalnum(c) != 0; };
-  return !text.empty() && is_alphanumeric(text.front()) && is_alphanumeric(text.back()) &&
-         std::ranges::count(text, '/') <= 1 &&
-         std::ranges::all_of(text, [&](char c) { return is_alphanumeric(c) || marks.contains(c); });
-}
-
+// It holds nothing that means more in a path or a selector.
 std::string ReadName(const Field& field, std::string_view marks, SettingsReader& reader) {
   std::string name = reader.Text(field);
-  if (!IsName(name, marks)) {
+  if (!IsName(name, marks) || std::ranges::count(name, '/') > 1) {
     reader.Reject(field.path,
                   name.empty() ? "is required" : fmt::format("is {}, not one name", Quote(name)));
   }

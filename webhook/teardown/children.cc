@@ -2,8 +2,8 @@
 #include <fmt/ranges.h>
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include "base/object_name.h"
+#include "base/text.h"
 
 namespace clustermark {
 namespace {
@@ -12,12 +12,7 @@ namespace {
 constexpr std::size_t kMostNamesInSelector = 50;
 
 // A name may be longer than a label's value or hold a colon, and the selector would be refused.
-bool FitsSelector(std::string_view name) {
-  const auto is_alphanumeric = [](unsigned char c) { return std::isalnum(c) != 0; };
-  return name.size() <= 63 && is_alphanumeric(name.front()) && is_alphanumeric(name.back()) &&
-         std::ranges::all_of(name,
-                             [&](char c) { return is_alphanumeric(c) || c == '-' || c == '.'; });
-}
+bool FitsSelector(std::string_view name) { return name.size() <= 63 && IsName(name, "-."); }
 
 std::string Selector(const std::string& label, const std::set<std::string>& parents) {
   if (parents.size() > kMostNamesInSelector || !std::ranges::all_of(parents, FitsSelector)) {

@@ -41,7 +41,7 @@ void ReadInstance(Json item, CloudResource& instance) {
   instance.place = RegionOfZone(item["Placement"]["AvailabilityZone"].Text());
   instance.keys.push_back("name " + instance.name);
   if (const std::string_view profile = item["IamInstanceProfile"]["Arn"].Text(); !profile.empty())
-    instance.Note("role", profile.substr(profile.rfind('/') + 1));
+    instance.Note("role", LastSegment(profile));
   for (const Json device : item["BlockDeviceMappings"].Items()) {
     const bool goes_along = device["Ebs"]["DeleteOnTermination"].IsTrue();
     instance.LinkTo(device["Ebs"]["VolumeId"].Text(), goes_along ? kOwns : kNeeds, 0,
@@ -309,7 +309,7 @@ CloudResource FromArn(std::string_view arn) {
              type == "route53:hostedzone") {
     resource = Named(std::move(type), path, path);
   } else {
-    resource = Named(std::move(type), arn, path.substr(path.rfind('/') + 1));
+    resource = Named(std::move(type), arn, LastSegment(path));
     if (service == "fsx") resource.keys.push_back(resource.name);
   }
   resource.place = parts[3];

@@ -5,13 +5,10 @@
 namespace clustermark {
 namespace {
 
-std::string LastSegment(std::string_view path) {
-  return std::string(path.substr(path.rfind('/') + 1));
-}
-
 std::vector<Lookup> InstanceLookups(const Use& use) {
   // aws:///us-east-1a/i-0abc
-  if (use.handle.starts_with("aws://")) return {{{{LastSegment(use.handle)}}, "instances"}};
+  if (use.handle.starts_with("aws://"))
+    return {{{{std::string(LastSegment(use.handle))}}, "instances"}};
   if (!use.instance_id.empty()) return {{{{use.instance_id}}, "instances"}};
   // Anyone can give an instance that Name tag.
   if (!use.name.empty()) return {{{{"name " + use.name}}, "", Origin::kUnclear}};
@@ -65,7 +62,8 @@ std::vector<Lookup> Aws::LookupsFor(const Use& use, const Cluster& /*cluster*/) 
   if (IsOneOf(use.driver, {"fsx.csi.aws.com", "fsx.openzfs.csi.aws.com"}))
     return {{{{use.handle}}, use.origin == Origin::kCreated ? "tagged" : ""}};
   if (use.driver != "ebs.csi.aws.com" && use.driver != "awsElasticBlockStore") return {};
-  return {{{{LastSegment(use.handle)}}, use.kind == Use::Kind::kVolume ? "volumes" : "snapshots"}};
+  return {{{{std::string(LastSegment(use.handle))}},
+           use.kind == Use::Kind::kVolume ? "volumes" : "snapshots"}};
 }
 
 Origin Aws::OriginOf(const CloudResource& used, const CloudResource& through,

@@ -39,7 +39,7 @@ class Destroyer {
     const std::string_view manager = resource.Detail("manager");
     if (resource.kind == "Disk" && !manager.empty() &&
         !manager.contains(fmt::format("/resourcegroups/{}/", group_))) {
-      const std::string_view machine = manager.substr(manager.rfind('/') + 1);
+      const std::string_view machine = LastSegment(manager);
       result.obstacle = {
           fmt::format("it is attached to {}, which is in another resource group", Quote(machine)),
           fmt::format("Before destroy, detach it from {}.", Quote(machine))};

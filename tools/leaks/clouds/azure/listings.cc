@@ -10,7 +10,7 @@ constexpr std::string_view kSubscriptions = "/subscriptions/";
 
 // The last word of the type, as `Disk` from `Microsoft.Compute/disks`.
 std::string KindOf(std::string_view type) {
-  std::string kind(type.substr(type.rfind('/') + 1));
+  std::string kind(LastSegment(type));
   if (kind.ends_with("ies")) {
     kind.replace(kind.size() - 3, 3, "y");
   } else if (kind.ends_with('s')) {
@@ -31,14 +31,14 @@ std::string_view GroupIdIn(std::string_view id) {
 
 CloudResource FromId(std::string_view id, std::string_view type) {
   const std::string_view group = GroupIdIn(id);
-  const std::string name(id.substr(id.rfind('/') + 1));
+  const std::string name(LastSegment(id));
   CloudResource resource{.type = Lowercase(type),
                          .kind = KindOf(type),
                          .id = std::string(id),
                          .name = name,
                          .label = name,
                          .keys = {Lowercase(id)},
-                         .project = Lowercase(group.substr(group.rfind('/') + 1)),
+                         .project = Lowercase(LastSegment(group)),
                          .id_ignores_case = true};
   resource.is_instance = IsOneOf(resource.type, {"microsoft.compute/virtualmachines",
                                                  "microsoft.compute/virtualmachinescalesets"});
