@@ -16,11 +16,11 @@ namespace fs = std::filesystem;
 constexpr auto kFileNames =
     std::to_array<std::string_view>({"kustomization.yaml", "kustomization.yml", "Kustomization"});
 
+}  // namespace
+
 bool HasKustomizationName(std::string_view path) {
   return std::ranges::contains(kFileNames, LastSegment(path));
 }
-
-}  // namespace
 
 Kustomizations::Kustomization Kustomizations::Read(const Source& source) {
   Kustomization read{FullPath(source.path)};

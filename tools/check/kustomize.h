@@ -9,6 +9,8 @@
 
 namespace clustermark {
 
+bool HasKustomizationName(std::string_view path);
+
 // All paths are full ones.
 class Kustomizations {
  public:

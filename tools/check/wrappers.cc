@@ -1,11 +1,11 @@
 #include "check/wrappers.h"
 #include "base/text.h"
+#include "check/kustomize.h"
 
 namespace clustermark {
 
 bool IsKustomization(const Object& object, std::string_view file) {
-  return object.group() == "kustomize.config.k8s.io" ||
-         IsOneOf(LastSegment(file), {"kustomization.yaml", "kustomization.yml", "Kustomization"});
+  return object.group() == "kustomize.config.k8s.io" || HasKustomizationName(file);
 }
 
 void ForEachObjectTemplate(const Field& templates, const WrappedVisitor& visit) {

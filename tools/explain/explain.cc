@@ -96,7 +96,7 @@ void Explanation::Take(std::size_t index, Inquiry& inquiry, std::string_view fin
                        {{"Explain that object."}}});
       continue;
     }
-    const std::size_t other = Examine(*blocker);
+    const std::size_t other = Explain(*blocker);
     if (std::ranges::contains(path_, other)) {
       AddCycle(index, other, finalizer);
     } else if (linked.insert(other).second) {
@@ -171,7 +171,7 @@ void Explanation::AddOwnCauses(std::size_t index, bool is_unsure) {
   }
 }
 
-std::size_t Explanation::Examine(const StoredObject& listed) {
+std::size_t Explanation::Explain(const StoredObject& listed) {
   const auto [entry, is_new] = by_key_.try_emplace(listed.Key(), objects_.size());
   const std::size_t index = entry->second;
   if (!is_new) return index;
@@ -229,7 +229,7 @@ std::vector<std::size_t> Explanation::ExplainAll(Duration stuck_after) {
     const bool is_overdue = meta.deleted_at && *meta.deleted_at <= options_.now - stuck_after;
     // Events expire by themselves.
     if (is_overdue || (meta.resource.kind != "Event" && LostNamespace(meta, view_)))
-      targets.push_back(Examine(*object));
+      targets.push_back(Explain(*object));
   }
   too_recent_ = std::ranges::count_if(contents.objects, [&](const StoredObject* each) {
     return each->meta.deleted_at && !by_key_.contains(each->Key());

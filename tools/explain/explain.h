@@ -55,7 +55,7 @@ class Explanation {
   Explanation(ClusterView& view, ExplainOptions options);
 
   // Gives the object's position.
-  std::size_t Explain(const StoredObject& object) { return Examine(object); }
+  std::size_t Explain(const StoredObject& listed);
   // What has been deleting for that long, and what a forced namespace left. Gives their positions.
   std::vector<std::size_t> ExplainAll(Duration stuck_after);
 
@@ -68,7 +68,6 @@ class Explanation {
   const ClusterView& view() const { return view_; }
 
  private:
-  std::size_t Examine(const StoredObject& listed);
   // True if something was found that must go or be repaired before this object can.
   bool FollowFinalizers(std::size_t index, const Object& object, bool& is_unsure);
   bool FollowContents(std::size_t index, Inquiry inquiry, bool& is_unsure);

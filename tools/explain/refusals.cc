@@ -27,11 +27,7 @@ bool HasRuleFor(Json rules, const Resource& resource, Write write) {
 }
 
 std::vector<std::string> ServiceOfReadySlice(Json slice) {
-  const auto is_ready = [](Json endpoint) {
-    const Json ready = endpoint["conditions"]["ready"];
-    return ready.IsUnset() || ready.IsTrue();
-  };
-  if (std::ranges::none_of(slice["endpoints"].Items(), is_ready)) return {};
+  if (CountReady(slice) == 0) return {};
   return {std::string(slice["metadata"]["labels"]["kubernetes.io/service-name"].Text())};
 }
 

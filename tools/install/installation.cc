@@ -47,6 +47,13 @@ std::array<Resource, 2> RegistrationKinds() {
 
 Resource DeploymentKind() { return {"apps/v1", "Deployment", "deployments"}; }
 
+std::size_t CountReady(Json endpoint_slice) {
+  return std::ranges::count_if(endpoint_slice["endpoints"].Items(), [](Json endpoint) {
+    const Json ready = endpoint["conditions"]["ready"];
+    return ready.IsUnset() || ready.IsTrue();
+  });
+}
+
 ApiResult<InstalledConfig> FindInstalledConfig(KubeApi& client) {
   // Only an admin can write this binding, while anyone can make a ConfigMap of our name.
   const Resource bindings{"rbac.authorization.k8s.io/v1", "ClusterRoleBinding",

@@ -19,6 +19,8 @@ inline constexpr std::string_view kRegistrationName = "ownership.clustermark.dev
 std::array<Resource, 2> RegistrationKinds();
 Resource DeploymentKind();
 
+std::size_t CountReady(Json endpoint_slice);
+
 struct InstalledConfig {
   std::string source;
   Result<Config> config;

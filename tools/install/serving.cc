@@ -2,6 +2,7 @@
 #include "install/diagnosis.h"
 
 #include "base/text.h"
+#include "install/installation.h"
 #include "tls/context.h"
 
 namespace clustermark {
@@ -37,12 +38,7 @@ Diagnosis CheckEndpoints(KubeApi& client, Json client_config) {
   if (!service.IsObject()) return Skipped(check, "no webhook is registered with a Service");
   const std::string name_space(service["namespace"].Text());
   std::size_t ready = 0;
-  const auto count = [&](Json slice) {
-    for (const Json endpoint : slice["endpoints"].Items()) {
-      const Json state = endpoint["conditions"]["ready"];
-      ready += state.IsUnset() || state.IsTrue() ? 1 : 0;
-    }
-  };
+  const auto count = [&](Json slice) { ready += CountReady(slice); };
   const auto listed =
       client.List({.resource = {"discovery.k8s.io/v1", "EndpointSlice", "endpointslices"},
                    .name_space = name_space,

@@ -13,6 +13,12 @@ std::string Plural(std::size_t count, std::string_view kind) {
 
 }  // namespace
 
+Tally TallyOf(std::span<const ResourceFate> resources) {
+  Tally tally;
+  for (const ResourceFate& resource : resources) tally.Add(resource);
+  return tally;
+}
+
 std::string Tally::Kinds() const {
   constexpr std::size_t kMostKinds = 6;
   std::vector<std::pair<std::string_view, std::size_t>> kinds(kinds_.begin(), kinds_.end());

@@ -29,4 +29,6 @@ class Tally {
   std::map<std::string_view, std::size_t> kinds_;
 };
 
+Tally TallyOf(std::span<const ResourceFate> resources);
+
 }  // namespace clustermark

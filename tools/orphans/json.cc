@@ -8,15 +8,13 @@ namespace {
 
 void WriteCluster(const FoundCluster& found, const std::optional<SecondDestroy>& destroy,
                   JsonWriter& out) {
-  Tally tally;
-  for (const ResourceFate& resource : found.resources) tally.Add(resource);
   out.BeginObject();
   out.Key("id").String(Printable(found.cluster.id));
   out.Key("state").String(ToString(found.state));
   out.Key("reason").String(Printable(found.reason));
   out.Key("created").Value(found.created ? JsonTree(FormatTime(*found.created)) : JsonTree());
   out.Key("gibibytes").Value(JsonTree(found.gibibytes));
-  out.Key("kinds").Value(JsonTree(tally.kinds()));
+  out.Key("kinds").Value(JsonTree(TallyOf(found.resources).kinds()));
   out.Key("resources").BeginArray();
   WriteFates(found.resources, out);
   out.End();

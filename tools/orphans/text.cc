@@ -5,12 +5,6 @@
 namespace clustermark {
 namespace {
 
-Tally TallyOf(std::span<const ResourceFate> resources) {
-  Tally tally;
-  for (const ResourceFate& resource : resources) tally.Add(resource);
-  return tally;
-}
-
 std::string AgeOf(const FoundCluster& found, Time now) {
   return found.created ? FormatAge(now - *found.created) : "unknown";
 }

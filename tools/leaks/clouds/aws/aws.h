@@ -71,8 +71,8 @@ inline constexpr std::string_view kBalancer = "elasticloadbalancing:loadbalancer
 inline constexpr std::string_view kTargetGroup = "elasticloadbalancing:targetgroup";
 inline constexpr std::string_view kGroup = "ec2:security-group";
 
-// The alternatives that the installer writes into metadata.json.
-std::vector<DestroyMetadata::Tags> DefaultIdentifiers(const Cluster& cluster);
+// The tags that destroy looks for: those of metadata.json, or else those that the installer writes.
+std::vector<DestroyMetadata::Tags> IdentifiersOf(const Cluster& cluster);
 // Whether the installer gives that name to a security group or a balancer.
 bool IsInstallersName(std::string_view name, std::string_view id);
 // The id in the name of an instance profile that destroy deletes by that name. Empty for any other.

@@ -169,9 +169,7 @@ void Aws::Locate(Footprint& footprint, const Inventory& inventory) const {
 Result<JsonTree> Aws::MetadataSection(const Cluster& cluster) const {
   if (!KnowsPlace(cluster)) return Fail("no listing shows its region; give --region");
   JsonTree section = {{"region", cluster.destroy.Setting("region")}};
-  for (const DestroyMetadata::Tags& filter : cluster.destroy.identifiers.empty()
-                                                 ? aws::DefaultIdentifiers(cluster)
-                                                 : cluster.destroy.identifiers) {
+  for (const DestroyMetadata::Tags& filter : aws::IdentifiersOf(cluster)) {
     // An empty filter would match the whole account.
     if (!filter.empty()) section["identifier"].push_back(std::map(filter.begin(), filter.end()));
   }

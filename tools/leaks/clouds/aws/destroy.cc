@@ -56,8 +56,7 @@ class Destroyer {
       : cluster_(cluster),
         mark_key_(cloud.MarkKey(cluster)),
         region_(cluster.destroy.Setting("region")),
-        identifiers_(cluster.destroy.identifiers.empty() ? aws::DefaultIdentifiers(cluster)
-                                                         : cluster.destroy.identifiers),
+        identifiers_(aws::IdentifiersOf(cluster)),
         unknown_tags_("the tags are in no listing; add the output of " +
                       CommandsOf(cloud, cluster, "tagged")) {}
 
@@ -208,7 +207,8 @@ void NoteCrowdedGroups(const Graph& graph, const Graph::Node& instance,
 
 }  // namespace
 
-std::vector<DestroyMetadata::Tags> aws::DefaultIdentifiers(const Cluster& cluster) {
+std::vector<DestroyMetadata::Tags> aws::IdentifiersOf(const Cluster& cluster) {
+  if (!cluster.destroy.identifiers.empty()) return cluster.destroy.identifiers;
   std::vector<DestroyMetadata::Tags> identifiers = {
       {{std::string(kAwsMark) + cluster.id, "owned"}},
       {{std::string(kAwsClusterApiMark) + cluster.id, "owned"}}};

@@ -13,7 +13,7 @@ std::string_view openstack::ControllersCluster(const CloudResource& resource) {
   constexpr std::string_view kFrom = " from cluster ";
   constexpr std::string_view kService = "kube_service_";
   const std::string_view description = resource.Detail("description");
-  if (description.contains("Kubernetes external service") && description.contains(kFrom))
+  if (description.contains(kServiceDescription) && description.contains(kFrom))
     return description.substr(description.rfind(kFrom) + kFrom.size());
   if (resource.type != kBalancer || !resource.name.starts_with(kService)) return {};
   const std::string_view rest = std::string_view(resource.name).substr(kService.size());

@@ -6,8 +6,6 @@
 namespace clustermark {
 namespace {
 
-constexpr std::string_view kServiceDescription = "Kubernetes external service";
-
 class Destroyer {
  public:
   Destroyer(const OpenStack& cloud, const Cluster& cluster)
@@ -107,7 +105,7 @@ void MatchLeftBalancer(std::size_t index, const Graph& graph, std::vector<Assess
     return graph.resources()[edge.to].kind == "Network" && results[edge.to].is_matched;
   };
   if (results[index].is_matched || std::ranges::none_of(edges, is_doomed_network) ||
-      !graph.resources()[index].Detail("description").starts_with(kServiceDescription))
+      !graph.resources()[index].Detail("description").starts_with(openstack::kServiceDescription))
     return;
   results[index].is_matched = true;
   results[index].reason = "it is a Service's balancer in the cluster's network";

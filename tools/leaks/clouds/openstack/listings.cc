@@ -148,8 +148,7 @@ CloudResource ReadItem(const OpenStackKind& kind, Json item) {
                          .created = text("Created At", "created_at")};
   resource.label = resource.name.empty() ? resource.id : resource.name;
   resource.keys = {resource.id};
-  const bool has_properties = IsOneOf(kind.noun, {"Server", "Volume", "Snapshot"});
-  resource.tags = TagsOf(item[has_properties ? "Properties" : "Tags"]);
+  resource.tags = TagsOf(item[openstack::HasProperties(resource) ? "Properties" : "Tags"]);
   if (!resource.tags) resource.entry = kind.type == openstack::kBalancer ? kFull : kBrief;
   if (const std::string description = text("Description", "description"); !description.empty())
     resource.Note("description", description);
@@ -192,11 +191,20 @@ std::vector<std::string> BalancerIds(Json listing) {
 
 }  // namespace
 
+std::vector<std::string> openstack::Client(const Cluster& cluster) {
+  std::vector<std::string> words = {"openstack"};
+  if (const auto cloud = cluster.destroy.Setting("cloud"); !cloud.empty())
+    words.push_back(fmt::format("--os-cloud={}", cloud));
+  return words;
+}
+
+bool openstack::HasProperties(const CloudResource& resource) {
+  return IsOneOf(resource.kind, {"Server", "Volume", "Snapshot"});
+}
+
 std::vector<Listing> OpenStack::Listings(const Cluster& cluster) const {
   const auto call = [&](std::string_view arguments) {
-    Program program{{"openstack"}};
-    if (const auto cloud = cluster.destroy.Setting("cloud"); !cloud.empty())
-      program.arguments.push_back(fmt::format("--os-cloud={}", cloud));
+    Program program{openstack::Client(cluster)};
     program.arguments.append_range(Words(fmt::format("{} -f json", arguments)));
     return program;
   };

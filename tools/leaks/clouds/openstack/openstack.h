@@ -47,7 +47,13 @@ namespace openstack {
 // A resource's `type` is its noun on the command line, such as `floating ip`.
 inline constexpr std::string_view kBalancer = "loadbalancer";
 inline constexpr std::string_view kCsiMark = "cinder.csi.openstack.org/cluster";
+// In the description of what the cloud controller makes for a Service.
+inline constexpr std::string_view kServiceDescription = "Kubernetes external service";
 
+// The start of every command, for the cluster's entry in clouds.yaml.
+std::vector<std::string> Client(const Cluster& cluster);
+// Other kinds have tags in place of properties.
+bool HasProperties(const CloudResource& resource);
 // The key of the tag or property whose value, the cluster's id, destroy matches. Empty for a kind
 // that it finds only by its name or description.
 std::string_view MarkOf(const CloudResource& resource);

@@ -44,7 +44,7 @@ std::vector<std::string> OpenStack::TagCommand(const CloudResource& resource,
                                                const Cluster& cluster, const Tag& tag) const {
   const std::string_view mark = openstack::MarkOf(resource);
   if (mark.empty() || !resource.tags) return {};
-  const bool has_properties = IsOneOf(resource.kind, {"Server", "Volume", "Snapshot"});
+  const bool has_properties = openstack::HasProperties(resource);
   std::string word = tag.value == kOwned ? fmt::format("{}={}", mark, cluster.id)
                                          : fmt::format("{}={}", tag.key, tag.value);
   if (tag.value.empty()) {
@@ -54,9 +54,7 @@ std::vector<std::string> OpenStack::TagCommand(const CloudResource& resource,
                           : word.append(resource.TagValue(tag.key).value_or(""));
     if (Printable(word) != word) return {};
   }
-  std::vector<std::string> words = {"openstack"};
-  if (const auto cloud = cluster.destroy.Setting("cloud"); !cloud.empty())
-    words.push_back(fmt::format("--os-cloud={}", cloud));
+  std::vector<std::string> words = openstack::Client(cluster);
   words.append_range(Words(resource.type));
   words.insert(words.end(), {tag.value.empty() ? "unset" : "set",
                              has_properties ? "--property" : "--tag", word, resource.id});
