@@ -1,5 +1,5 @@
-// A JSON Patch (RFC 6902), for admission's replies and the client's writes. It can add and test,
-// and cannot replace or remove.
+// A JSON Patch (RFC 6902), for admission's replies and the client's writes. It has only `add` and
+// `test`. An `add` overwrites a key that is there already.
 #pragma once
 
 #include "json/field.h"

@@ -1,11 +1,11 @@
-// Judges one object of a file, as the create that applying it would be.
+// What check and mutate do around the verdict on one object of a file.
 #pragma once
 
 #include "scan/scanner.h"
 
 namespace clustermark {
 
-// Otherwise adds an error: kubectl or the API server would refuse it before any webhook saw it.
+// Adds an error if a label is no string, which the API server refuses before any webhook sees it.
 bool HasOnlyStringLabels(const ScannedDocument& scanned, const Object& object, const FieldPath& at);
 
 // Adds the object, which is at `at` in its document, to the report.

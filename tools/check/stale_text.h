@@ -12,11 +12,11 @@ class StaleText {
   StaleText(const Source& source, const std::string& text, const FileContext& context,
             CheckedFile& checked);
 
-  // The old ids in that field are meant.
+  // Passes over the old ids that this field names on purpose.
   void Ignore(Document& document, const FieldPath& at);
   // Takes those in an object that no object inside it has taken. `judged` is the object's place in
-  // the report, if it has one. Only what `is_applied_here`, and is labelled with it, can lose
-  // another cluster's id.
+  // the report, if it has one. Another cluster's id is replaced only in an object that
+  // `is_applied_here` and is labelled with that id.
   void TakeObject(const ScannedDocument& scanned, const Request& request, const FieldPath& at,
                   Judged* judged, bool is_applied_here);
   // Takes those in comments, and in text that could not be parsed.
@@ -48,7 +48,7 @@ class StaleText {
   Lines lines_;
   std::vector<Mention> mentions_;
   std::vector<bool> is_taken_;
-  // Once a document has shown one that holds for its comments too.
+  // Why `fix` must leave the whole file. Empty if it need not.
   std::string_view file_obstacle_;
 };
 

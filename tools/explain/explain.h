@@ -45,7 +45,7 @@ struct ExplainedCause {
 
 struct ExplainOptions {
   Time now;
-  // They find a webhook that is down, and are never stored.
+  // Dry runs reveal a webhook that is down, and store nothing.
   bool sends_dry_runs = true;
 };
 

@@ -69,7 +69,7 @@ Json ConditionOf(Json object, std::string_view type) {
   return {};
 }
 
-std::string_view IsGone(const ClusterView& view) {
+std::string_view GoneWording(const ClusterView& view) {
   return view.api() ? "is gone" : "seems to be gone, since the dump lacks it";
 }
 

@@ -85,6 +85,6 @@ struct Inquiry {
 std::string Kubectl(std::string_view verb, const ObjectMeta& object);
 Json ConditionOf(Json object, std::string_view type);
 // "is gone", or for a dump, which may only lack it, something more careful.
-std::string_view IsGone(const ClusterView& view);
+std::string_view GoneWording(const ClusterView& view);
 
 }  // namespace clustermark

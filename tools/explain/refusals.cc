@@ -39,9 +39,9 @@ std::string FaultOfService(Json reference, ClusterView& view) {
   const std::string name(reference["name"].Text());
   const std::string described = "its " + DescribeObject("Service", name_space, name);
   if (view.Get("", "Namespace", "", name_space).is_absent)
-    return fmt::format("{} {}", described, IsGone(view));
+    return fmt::format("{} {}", described, GoneWording(view));
   const Presence service = view.Get("", "Service", name_space, name);
-  if (service.is_absent) return fmt::format("{} {}", described, IsGone(view));
+  if (service.is_absent) return fmt::format("{} {}", described, GoneWording(view));
   JsonDocument document;
   if (!service.object || service.object->Parse(document)["spec"]["type"].Text() == "ExternalName")
     return "";

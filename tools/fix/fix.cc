@@ -138,7 +138,7 @@ Result<FileOutcome> FixFile(const Repository& repository, std::size_t index, Che
   FileOutcome outcome{Rewrite{std::move(path), std::move(*bytes), std::move(result->first),
                               file.substitutions.size()},
                       ChangesBetween(file.report, after.report, repository.OldIdsOf(index))};
-  // Those of other clusters' ids still hold.
+  // The notes on other clusters' ids still apply after the repair.
   after.report.notes = std::move(file.report.notes);
   file = std::move(after);
   return outcome;

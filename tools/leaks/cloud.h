@@ -1,5 +1,6 @@
 // All that `leaks` and `orphans` know of one cloud: its listings, the references to its resources,
-// what destroy matches there, and its commands. Nothing else branches on the cloud.
+// what destroy matches there, and its commands. Shared code names no cloud, but goes by some
+// kinds of resource, such as `Volume` and `Lock`.
 #pragma once
 
 #include "json/tree.h"

@@ -1,5 +1,5 @@
-// Reads many files at once into one report, whose order is that of the files. Each file is visited,
-// or else counted as skipped, unchecked or unreadable.
+// Reads many files at once into one report, whose order is that of the files. Each manifest is
+// visited, or else counted as skipped, unchecked or unreadable.
 #pragma once
 
 #include <functional>

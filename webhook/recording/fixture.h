@@ -1,5 +1,5 @@
 // A recorded review: the request, the facts it was judged by and the response. Users keep these
-// files, so every later release must read format 1 (docs/ci.md).
+// files, so every later release must read format 1 (docs/fixtures.md).
 #pragma once
 
 #include <string>

@@ -39,7 +39,7 @@ std::optional<RootCause> FaultOfNode(const ObjectMeta& pod, std::string_view nam
       "successor uses.",
       command, true};
   if (node.is_absent && !view.api()) {
-    return RootCause{fmt::format("Node {} {}.", name, IsGone(view)),
+    return RootCause{fmt::format("Node {} {}.", name, GoneWording(view)),
                      {{"Add every Node to the dump, or explain this on the cluster."}, force}};
   }
   if (node.is_absent) {

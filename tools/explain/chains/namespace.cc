@@ -115,14 +115,14 @@ void FollowNamespace(Inquiry& inquiry) {
 std::optional<RootCause> LostNamespace(const ObjectMeta& object, ClusterView& view) {
   const std::string& name = object.name_space;
   if (name.empty()) return std::nullopt;
-  // Whoever may read only the object has still seen all that holds it.
+  // Having no right to read namespaces does not make the explanation partial.
   const bool was_unread = view.unread.contains("namespaces");
   const bool is_absent = view.Get("", "Namespace", "", name).is_absent;
   if (!was_unread) view.unread.erase("namespaces");
   if (!is_absent) return std::nullopt;
   return RootCause{
       fmt::format("Namespace {} {}. It was forced away, and its objects remain but take no write.",
-                  name, IsGone(view)),
+                  name, GoneWording(view)),
       // If the namespace exists after all, creating it fails, and nothing is deleted.
       {{.text = "Create it again and delete it, which deletes all that was left in it.",
         .command = "kubectl create namespace " + ShellWord(name),

@@ -11,7 +11,8 @@ std::string RegionOfZone(std::string_view zone) {
   return std::string(zone.substr(0, zone.find_first_not_of(kDigits, zone.find_first_of(kDigits))));
 }
 
-// Visits the texts at a pattern such as `Groups.*.GroupId`.
+// Visits the values at a pattern such as `Groups.*.GroupId`. Unlike Field::Select, it builds no
+// paths, which a large listing would feel.
 void ForEachAt(Json value, std::string_view pattern, const std::function<void(Json)>& visit) {
   const std::string_view step = pattern.substr(0, pattern.find('.'));
   const std::string_view rest = pattern.substr(std::min(step.size() + 1, pattern.size()));
