@@ -12,6 +12,27 @@ TEST(Chart, TheRenderedManifestIsCurrent) {
       << "run ./dev render";
 }
 
+std::string Rendered(const std::string& values) {
+  return MustRun({"helm", "template", InSource("deploy/chart"), "--set", "image=a", "-f", "-"},
+                 values);
+}
+
+TEST(Chart, WithNoClusterToAskEveryTeardownNamespaceGetsItsRole) {
+  EXPECT_THAT(Rendered("teardown: [{preset: IngressController}]"),
+              HasSubstr("clustermark-teardown-0-child-0"));
+}
+
+TEST(Chart, RecordingsGoToAMountedVolume) {
+  EXPECT_THAT(Rendered("record: {enabled: true}"),
+              AllOf(HasSubstr("--record=/var/lib/clustermark/"),
+                    HasSubstr("{name: record, mountPath: /var/lib/clustermark}")));
+}
+
+TEST(Chart, AGivenAffinityReplacesTheDefault) {
+  EXPECT_THAT(Rendered("affinity: {podAffinity: {}}"),
+              AllOf(HasSubstr("podAffinity: {}"), Not(HasSubstr("nodeAffinity"))));
+}
+
 TEST(Chart, ItsPresetIsTheServers) {
   const auto collection = [](Json fields) {
     return Collection{std::string(fields["apiVersion"].Text()), std::string(fields["kind"].Text()),

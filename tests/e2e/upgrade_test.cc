@@ -127,6 +127,12 @@ TEST_F(Upgrade, ItSurvivesATeardownNamespaceThatIsMissingOrTerminating) {
   for (const std::string name_space : {"absent", "leaving"})
     EXPECT_THAT(installation.Helm(entry(name_space)),
                 Exits(0, "The namespace " + name_space + " is missing or terminating"));
+  // The release's own namespace is made only after the chart is rendered.
+  const Scratch folder;
+  EXPECT_THAT(installation.Shell("helm template fresh deploy/chart -n fresh --dry-run=server "
+                                 "--take-ownership --set image=a -f " +
+                                 folder.Write("values.json", entry("fresh").dump())),
+              Exits(0, "clustermark-teardown-0-child-0"));
   cluster.Create(Namespace("absent"));
   EXPECT_THAT(installation.Helm(entry("absent")).out, Not(HasSubstr("is missing")));
   EXPECT_TRUE(cluster.Exists(
