@@ -8,18 +8,15 @@
 namespace clustermark {
 namespace {
 
-template <typename... Texts>
-constexpr auto Phrases(Texts... texts) {
-  return std::array{std::string_view(texts)...};
-}
-
-constexpr auto kVerbs = Phrases("delete", "terminate", "destroy");
-constexpr auto kRunnerKinds = Phrases("Job", "CronJob", "Pod", "Task", "TaskRun", "PipelineRun");
-constexpr auto kDestroySigns = Phrases("deprovision", "destroy cluster", "metadata.json");
+constexpr auto kVerbs = std::to_array<std::string_view>({"delete", "terminate", "destroy"});
+constexpr auto kRunnerKinds =
+    std::to_array<std::string_view>({"Job", "CronJob", "Pod", "Task", "TaskRun", "PipelineRun"});
+constexpr auto kDestroySigns =
+    std::to_array<std::string_view>({"deprovision", "destroy cluster", "metadata.json"});
 // Ansible's way, in YAML and in JSON, and the commands that have no verb of their own.
-constexpr auto kOtherDeletions =
-    Phrases("state: absent", R"("state":"absent")", "s3 rm ", "s3 rb ", "storage rm ", "gsutil rm ",
-            "gsutil -m rm ", "Remove-Az", "Remove-VM");
+constexpr auto kOtherDeletions = std::to_array<std::string_view>(
+    {"state: absent", R"("state":"absent")", "s3 rm ", "s3 rb ", "storage rm ", "gsutil rm ",
+     "gsutil -m rm ", "Remove-Az", "Remove-VM"});
 
 // A verb after another word, as in `aws ec2 terminate-instances` or `govc vm.destroy`. So neither
 // `deleteOnTermination`, `reclaimPolicy: Delete` nor a Role's list of verbs counts.
